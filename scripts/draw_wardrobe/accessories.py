@@ -1,5 +1,7 @@
 """Hats, scarves, sunglasses, a belt and gloves."""
 
+import numpy as np
+
 from . import fabrics as f
 from .catalogue import piece
 from .curves import across, between, even, flip, oval, strip, sym, trace
@@ -128,15 +130,15 @@ def gold_aviator_sunglasses(s: Sketch) -> None:
 
 @piece("accessories", "brown leather belt with gold buckle")
 def brown_leather_belt(s: Sketch) -> None:
-    hide = f.leather("#7a4527")
+    hide, down = f.leather("#7a4527"), np.array([0, 1])
     with s.moved(turn=-14):
-        back = across("0,-86 120,-70 186,-36 200,-4")
-        s.panel(strip(back, trace(back) + (0, 50)), f.wool("#b98d62"), 7, dim=0.25)
-        s.stitch([trace(back) + (0, y) for y in (5, 45)])
+        back = trace(across("0,-86 120,-70 186,-36 200,-4"))
+        s.panel(strip(back, back + down * 50), f.wool("#b98d62"), 7, dim=0.25)
+        s.stitch([back + down * y for y in (5, 45)])
         front = trace(across("0,66 120,52 186,22 200,-4"))
-        s.panel(strip(front, front + (0, 52)), hide, 7)
+        s.panel(strip(front, front + down * 52), hide, 7)
         s.shine("-110,50 -110,112", 50, 0.45)
-        s.stitch([front + (0, y) for y in (5, 47)], f.THREAD)
+        s.stitch([front + down * y for y in (5, 47)], f.THREAD)
         s.panel("-30,66! 50,64 124,52 152,68! 126,101 50,116 -30,118!", hide, 4, 3)
         s.stitch("-30,71 50,69 122,57 145,69! 123,96 50,111 -30,113", f.THREAD)
         s.line("74,88 126,79", "#24120a", 5, 1, ".1 24")

@@ -53,7 +53,7 @@ def _jeans(s: Sketch, colour: str, outer: str, inner: str) -> None:
     cloth = f.denim(colour)
     legs(s, cloth, outer, inner)
     for _ in s.both():
-        s.shine("66,130 72,300 72,520", 52, 0.3, "#c5d8ea")
+        s.shine("66,130 72,300 72,520", 52, 0.22, "#b5d0ec")
         a, z = even(inner, 30), even(outer, 42)
         for i in (11, 13, 15, 25, 27):
             start, end = a[i], z[i + 12] + (0, s.rng.uniform(-26, 26))
@@ -148,7 +148,7 @@ def green_tartan_skirt(s: Sketch) -> None:
         "#2c5c48", f.check(72, (18, 30, "#141c3a", 0.55), (54, 2.4, f.MUSTARD, 0.7), (18, 2, f.RED, 0.8))
     )
     b.skirt(s, "94,22 122,120 152,290", cloth, 4, 1.5, 0.7)
-    s.panel("-94,22! 54,22! 66,160 78,310! 0,315 -80,310 -152,292! -122,120", cloth, 9, 4)
+    s.panel("-94,22! 54,22! 66,160 78,307! 0,313 -80,308 -152,292! -122,120", cloth, 9, 4)
     s.folds("-60,60 -76,200 -90,360|0,120 -4,240 -6,360", 16, 0.6)
     s.stitch("49,30 61,160 72,302! 0,307 -80,302 -150,284")
     _waistband(s, cloth, 92)

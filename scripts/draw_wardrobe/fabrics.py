@@ -148,7 +148,8 @@ def _petals(count: int, reach: float, paint: str) -> str:
 
 
 def _leaf(turn: float, scale: float, paint: str) -> str:
-    return f'<path d="M0,0L0,12Q9,20 0,32Q-8,20 0,12" {paint} transform="rotate({turn:.0f}) scale({scale:.2f})"/>'
+    pose = f"rotate({turn:.0f}) scale({scale:.2f})"
+    return f'<path d="M0,0L0,12Q9,20 0,32Q-8,20 0,12" {paint} transform="{pose}"/>'
 
 
 def floral(gap: float, leaf: str, *blooms: str) -> Tile:
@@ -167,13 +168,13 @@ def floral(gap: float, leaf: str, *blooms: str) -> Tile:
 
 def lace(thread: str) -> Tile:
     def rose(rng: random.Random) -> str:
-        paint = f'fill="{mix(NAVY, thread, 0.4)}" stroke="{thread}" stroke-width="1.8"'
+        paint = f'fill="{mix(NAVY, thread, 0.12)}" stroke="{thread}" stroke-width="1.4"'
         leaves = "".join(_leaf(turn, 0.85, paint) for turn in (0, 110, 230))
-        return leaves + _petals(7, rng.uniform(14, 19), paint) + _petals(5, 9, paint)
+        return leaves + _petals(7, rng.uniform(18, 23), paint) + _petals(6, 12, paint) + _petals(5, 5, paint)
 
-    roses = _scatter(168, 37, rose)
+    roses = _scatter(168, 33, rose)
     net = "".join(f"M{i},0l168,168M{i + 168},0l-168,168" for i in range(-168, 168, 7))
-    return Tile(168, 168, _stroke(net, thread, 0.8, 0.45) + roses.svg)
+    return Tile(168, 168, _stroke(net, thread, 0.8, 0.55) + roses.svg)
 
 
 def leopard() -> Tile:
@@ -192,7 +193,8 @@ def leopard() -> Tile:
 def tortoiseshell() -> Fabric:
     def fleck(rng: random.Random) -> str:
         return "".join(
-            f'<ellipse rx="{rng.uniform(7, 13) * k:.1f}" ry="{rng.uniform(4, 8) * k:.1f}" fill="#cf8330" opacity=".25"/>'
+            f'<ellipse rx="{rng.uniform(7, 13) * k:.1f}" ry="{rng.uniform(4, 8) * k:.1f}" '
+            'fill="#cf8330" opacity=".25"/>'
             for k in (1.2, 1, 0.8, 0.5)
         )
 

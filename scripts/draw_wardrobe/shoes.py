@@ -65,7 +65,7 @@ def red_court_shoes(s: Sketch) -> None:
 @piece("shoes", "gold strappy high-heeled sandals")
 def gold_heeled_sandals(s: Sketch) -> None:
     hide = f.satin(f.GOLD)
-    for _ in _in_profile(s, 140, -60):
+    for _ in _in_profile(s, 116, -156):
         s.panel(ribbon("30,-14 80,-22 130,-4", 11), hide, 2, dim=0.5)
         s.panel("304,220! 330,228! 344,256! 312,252!", hide, 3, dim=0.6)
         s.panel(ribbon("226,161 226,184 216,210", 10), hide, 2, dim=0.6)

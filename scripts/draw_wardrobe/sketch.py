@@ -76,7 +76,7 @@ class Sketch:
         dim: float = 0,
         bias: float = 0,
     ) -> None:
-        """Lay a panel: puff rounds its edges, lift shades what lies under, dim darkens, bias turns the weave."""
+        """Lay a panel: puff rounds it, lift shades what lies under, dim darkens, bias turns the weave."""
         self.fabric = fabric
         points = self._place(trace(shape, closed=True))
         path, shadow = f'<path d="{_path(points)}Z"', dark(fabric.colour)
@@ -112,8 +112,8 @@ class Sketch:
         self, curves: Curves, colour: str, width: float = 1, opacity: float = 1, dash: str = "none"
     ) -> None:
         path = "".join(_path(self._place(even(c, 8 + int(length(c) / 4)))) for c in split(curves))
-        paint = f'stroke="{colour}" stroke-width="{width}" stroke-opacity="{opacity:.2f}" stroke-dasharray="{dash}"'
-        self._marks.append(f'<path d="{path}" fill="none" {paint}/>')
+        paint = f'stroke="{colour}" stroke-width="{width}" stroke-opacity="{opacity:.2f}"'
+        self._marks.append(f'<path d="{path}" fill="none" {paint} stroke-dasharray="{dash}"/>')
 
     def _streak(
         self, curve: Points, width: float, colour: str, opacity: float, blur: float, shift: float = 0
@@ -171,7 +171,8 @@ class Sketch:
             ]
             self._layers.append(
                 [
-                    f'{path} stroke="{tone}" stroke-width="{width * share:.2f}" stroke-opacity="{opacity:.2f}" '
+                    f'{path} stroke="{tone}" stroke-width="{width * share:.2f}" '
+                    f'stroke-opacity="{opacity:.2f}" '
                     f'transform="translate({width * shift:.2f} {width * shift:.2f})"/>'
                     for tone, share, opacity, shift in coats
                 ]
@@ -206,6 +207,7 @@ class Sketch:
         art = f"<defs>{defs}</defs>" + "".join(svg for layer in self._layers for svg in layer)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="{x:.1f} {y:.1f} {frame[0]:.1f} {frame[1]:.1f}" color-interpolation-filters="sRGB" '
-            f'stroke-linecap="round" stroke-linejoin="round">{"".join(self._silhouette) if silhouette else art}</svg>'
+            f'viewBox="{x:.1f} {y:.1f} {frame[0]:.1f} {frame[1]:.1f}" '
+            'color-interpolation-filters="sRGB" stroke-linecap="round" stroke-linejoin="round">'
+            f"{''.join(self._silhouette) if silhouette else art}</svg>"
         )

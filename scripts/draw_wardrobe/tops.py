@@ -108,7 +108,7 @@ def mustard_cardigan(s: Sketch) -> None:
 @piece("tops", "blush silk lace-trimmed camisole")
 def blush_silk_camisole(s: Sketch) -> None:
     cloth = f.satin(f.BLUSH)
-    s.panel(sym("0,146 98,142! 96,200! 0,200!"), cloth, dim=0.4)
+    s.panel(sym("0,146 92,144! 92,200! 0,200!"), cloth, dim=0.4)
     for _ in s.both():
         s.cord("56,140 62,50 68,0! 70,40 66,96", f.BLUSH, 4)
     b.bodice(s, "0,156! 36,128 66,88! 86,122 110,144! 108,240 126,396! 70,410 0,412", cloth, 108, 400)

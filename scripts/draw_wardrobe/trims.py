@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import fabrics as f
-from .curves import Curve, across, between, box, even, length, normals, offset, oval, ribbon, rungs, strip
+from .curves import Curve, across, box, even, length, normals, offset, oval, ribbon, rungs, strip
 from .fabrics import Fabric
 from .sketch import Sketch
 
@@ -107,6 +107,6 @@ def chain(s: Sketch, along: Curve, link: float, metal: str = f.GOLD) -> None:
 
 def fringe(s: Sketch, top: Curve, bottom: Curve, count: int, colour: str) -> None:
     for strand in rungs(top, bottom, count):
-        loose = between(strand, strand, 1)[0]
+        loose = even(strand)
         loose[:, 0] += np.linspace(0, 1, len(loose)) ** 2 * s.rng.uniform(-5, 5)
         s.cord(loose, colour, 4, 0.1)
