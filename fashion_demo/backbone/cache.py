@@ -1,0 +1,50 @@
+"""Features on disk, by content. Bounded, and safe to delete or damage: a bad entry is simply a miss."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+from pathlib import Path
+
+import safetensors.torch
+from torch import Tensor
+
+from fashion_demo.files import replacing
+
+_CHECKSUM_BYTES = 32
+_WRITES_BETWEEN_TRIMS = 200
+
+
+class FeatureCache:
+    def __init__(self, folder: Path, max_bytes: float = 2e9) -> None:
+        self.folder = folder
+        self.max_bytes = max_bytes
+        self._writes = itertools.count()
+
+    def get(self, key: str) -> dict[str, Tensor] | None:
+        path = self._path(key)
+        try:
+            content = path.read_bytes()
+            path.touch()  # trimming drops the least recently used
+        except OSError:
+            return None
+        checksum, tensors = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+        return safetensors.torch.load(tensors) if hashlib.sha256(tensors).digest() == checksum else None
+
+    def put(self, key: str, tensors: dict[str, Tensor]) -> None:
+        content = safetensors.torch.save(tensors)
+        with contextlib.suppress(OSError):  # a full or read-only disk only costs time
+            with replacing(self._path(key)) as draft:
+                draft.write_bytes(hashlib.sha256(content).digest() + content)
+            if next(self._writes) % _WRITES_BETWEEN_TRIMS == 0:
+                self._trim()
+
+    def _path(self, key: str) -> Path:
+        return self.folder / hashlib.sha256(key.encode()).hexdigest()
+
+    def _trim(self) -> None:
+        room = self.max_bytes
+        for entry in sorted(os.scandir(self.folder), key=lambda entry: -entry.stat().st_mtime):
+            room -= entry.stat().st_size
+            if room < 0:
+                os.unlink(entry)

@@ -1,0 +1,128 @@
+"""Pieces, their types, and the catalogue folders that list them."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from fashion_demo.errors import InputError
+from fashion_demo.photos import SUFFIXES
+from fashion_demo.tables import Row, read_table
+
+# Polyvore68K's types, each with the kinds of piece that people also call it by.
+KINDS = {
+    "accessories": ("accessory", "belt", "gloves", "wallet", "tie", "hair clip"),
+    "all-body": ("dress", "jumpsuit", "gown", "playsuit", "dungarees"),
+    "bags": ("bag", "handbag", "tote", "clutch", "backpack"),
+    "bottoms": ("bottom", "trousers", "pants", "jeans", "skirt", "shorts", "leggings"),
+    "hats": ("hat", "cap", "beanie", "beret"),
+    "jewellery": ("jewelry", "earrings", "necklace", "bracelet", "ring", "watch"),
+    "outerwear": ("coat", "jacket", "blazer", "parka"),
+    "scarves": ("scarf", "shawl"),
+    "shoes": ("footwear", "boots", "sandals", "trainers", "sneakers", "heels"),
+    "sunglasses": ("glasses", "eyewear"),
+    "tops": ("top", "shirt", "t-shirt", "blouse", "sweater", "jumper", "cardigan", "hoodie"),
+}
+TYPES = tuple(KINDS)
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower()).rstrip("es")
+
+
+_TYPE_BY_NAME = {_stem(name): type_ for type_, kinds in KINDS.items() for name in (type_, *kinds)}
+
+
+def parse_type(name: str) -> str:
+    """One of `TYPES`, from any common name for it."""
+    try:
+        return _TYPE_BY_NAME[_stem(str(name))]
+    except KeyError:
+        raise InputError(f"“{name}” is not a type of piece. Use one of: {', '.join(TYPES)}.") from None
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A catalogue's entry; its photo has not been opened yet."""
+
+    id: str
+    image: Path
+    type: str | None = None
+    description: str | None = None
+    split: str | None = None
+    season: str | None = None
+
+
+@dataclass(frozen=True)
+class Outfit:
+    id: str
+    pieces: tuple[str, ...]
+    split: str | None = None
+
+
+@dataclass(frozen=True)
+class Catalog:
+    folder: Path
+    pieces: dict[str, Piece]
+    outfits: list[Outfit]
+
+
+def read_catalog(folder: Path) -> Catalog:
+    """A folder of photos, optionally with `items.csv` and `outfits.csv`."""
+    if not folder.is_dir():
+        raise InputError(f"The catalogue {folder} is not a folder.")
+    tables = {path.name.lower(): path for path in folder.iterdir()}
+    if "items.csv" in tables:
+        pieces = _listed_pieces(tables["items.csv"])
+    else:
+        pieces = {(id_ := path.relative_to(folder).as_posix()): Piece(id_, path) for path in find_photos(folder)}
+    if not pieces:
+        raise InputError(f"The catalogue {folder} holds no photos.")
+    return Catalog(folder, pieces, _outfits(tables["outfits.csv"], pieces) if "outfits.csv" in tables else [])
+
+
+def find_photos(folder: Path) -> list[Path]:
+    """Photos at any depth, without the hidden copies that phones and archives leave."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in SUFFIXES
+        and f"{os.sep}." not in f"{os.sep}{path.relative_to(folder)}"
+        and path.is_file()
+    )
+
+
+def read_split(row: Row) -> str | None:
+    if (split := row.get("split")) is None:
+        return None
+    split = {"val": "valid", "validation": "valid", "training": "train"}.get(split.lower(), split.lower())
+    if split not in ("train", "valid", "test"):
+        raise row.error(f"the split is “{row['split']}”. Use train, valid or test.")
+    return split
+
+
+def _listed_pieces(table: Path) -> dict[str, Piece]:
+    pieces: dict[str, Piece] = {}
+    for row in read_table(table, ["image"]):
+        try:
+            type_ = parse_type(row["type"]) if row.get("type") else None
+        except InputError as error:
+            raise row.error(str(error)) from None
+        id_ = row.get("id") or row["image"].replace("\\", "/")
+        season = row.cells.get("season", "").lower() or None
+        piece = Piece(id_, row.file("image"), type_, row.get("description"), read_split(row), season)
+        if pieces.setdefault(id_, piece) != piece:
+            raise row.error(f"the id “{id_}” already names another piece.")
+    return pieces
+
+
+def _outfits(table: Path, pieces: dict[str, Piece]) -> list[Outfit]:
+    members: dict[str, dict[str, None]] = {}
+    splits: dict[str, str | None] = {}
+    for row in read_table(table, ["outfit", "item"]):
+        if row["item"] not in pieces:
+            raise row.error(f"the item “{row['item']}” is not in the catalogue.")
+        if splits.setdefault(row["outfit"], read_split(row)) != read_split(row):
+            raise row.error(f"the outfit “{row['outfit']}” is in two splits.")
+        members.setdefault(row["outfit"], {})[row["item"]] = None
+    return [Outfit(id_, tuple(ids), splits[id_]) for id_, ids in members.items()]

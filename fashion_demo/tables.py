@@ -1,0 +1,83 @@
+"""The one table reader: CSV as spreadsheets and people save it."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fashion_demo.errors import InputError
+
+_SEPARATORS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Row:
+    table: Path
+    line: int
+    cells: dict[str, str]
+
+    def get(self, column: str) -> str | None:
+        return self.cells.get(column) or None
+
+    def __getitem__(self, column: str) -> str:
+        if value := self.get(column):
+            return value
+        raise self.error(f"the {column} is empty.")
+
+    def file(self, column: str) -> Path:
+        """The file that a cell names, relative to the table."""
+        path = self.table.parent / self[column].replace("\\", "/")
+        if not path.is_file():
+            raise self.error(f"the file “{self[column]}” was not found.")
+        return path
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.table.name}, line {self.line}: {cause}")
+
+
+def read_table(path: Path, required: Sequence[str]) -> list[Row]:
+    """The rows below the header, which is the first line that names the required columns."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it as “CSV UTF-8”.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    header, lines = _find_header(path, text, required)
+    if repeated := {name for name in header if name and header.count(name) > 1}:
+        raise InputError(f"{path.name} has more than one column named “{min(repeated)}”.")
+    rows = []
+    for line, cells in lines:
+        if not any(cells) or [cell.lower() for cell in cells] == header:
+            continue
+        row = Row(path, line, dict(zip(header, cells, strict=False)))
+        if any(cells[len(header) :]):
+            raise row.error("it has more cells than the header. Put text that holds a separator in quotes.")
+        rows.append(row)
+    if not rows:
+        raise InputError(f"{path.name} has no rows below its header.")
+    return rows
+
+
+def _find_header(
+    path: Path, text: str, required: Sequence[str]
+) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+    for number, line in enumerate(text.split("\n", 50)[:50]):
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
+            header = [cell.strip().strip('"').strip().lower() for cell in line.split(separator)]
+            if set(required) <= set(header):
+                return header, _lines(path, text, separator, skip=number + 1)
+    raise InputError(f"{path.name} needs a header row with: {', '.join(required)}.")
+
+
+def _lines(path: Path, text: str, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
+    body = io.StringIO(text).readlines()[skip:]
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
+    line = skip + 1
+    try:
+        for cells in reader:
+            yield line, [cell.strip() for cell in cells]
+            line = skip + reader.line_num + 1
+    except csv.Error as error:
+        raise Row(path, line, {}).error(f"a quotation mark is out of place ({error}).") from None

@@ -1,0 +1,63 @@
+"""A shop's description, cut down to what a photo of the dress's front can show."""
+
+import re
+
+_FIBRES = (
+    r"cotton|viscose|lyocell|tencel|linen|silk|wool|cashmere|mohair|alpaca|merino|polyester|polyamide|nylon|"
+    r"modal|cupro|rayon|acrylic|hemp|ramie|elastane|lambswool|triacetate|acetate|ecovero|livaeco|lenzing"
+)
+_QUALITIES = r"organic|recycled|pima|mulberry|pure|premium"
+_FIBRE = rf"(?:(?:{_QUALITIES}) )*(?:{_FIBRES})(?:[- ](?:blend|mix))?"
+_FIBRE_LIST = rf"{_FIBRE}(?:(?:, | and |/| ){_FIBRE})*"
+_CLOTH = (
+    r"jersey|weave|fabric|poplin|denim|twill|satin|chiffon|cr[eê]pe|\S*knit|lace|voile|velour|corduroy|flannel|"
+    r"chambray|seersucker|tulle|mesh|terry|piqué|dress"
+)
+_HIDDEN_QUALITIES = r"detachable|removable|adjustable|(?:slightly |super)?stretchy?|(?:un)?lined|padded|nursing"
+_UNSEEN = re.compile(
+    rf"\b(?:{_FIBRES}|{_QUALITIES}|{_HIDDEN_QUALITIES}|blend|content|conceal\w*|hidden|invisible|discreet|"
+    r"zips?|lining|back|inside|inner|underdress|hook\S*|silicone|boning|pockets?|pads|feel|support|fit|"
+    r"double|layers?|tummy|cups|exclusive|collection|edition|can)\b"
+)
+_REWRITES = [
+    (r"[™®]|(?: at the)? front and back\b| that [^,]*\b(?:back|zip)\b[^,]*", ""),
+    (rf"(?:, | )(?:{_HIDDEN_QUALITIES})(?=,? (?!at |and |in ))", ""),
+    (rf" (?:made (?:from|of|with|in)|containing) (?:some |an? |\S+, |soft |airy )*{_FIBRE_LIST}(?: weave)?", ""),
+    (rf"(?:, | ){_FIBRE_LIST} (?=(?:\S+ )?(?:{_CLOTH})\b)", " "),
+    (rf" in (?:an? )?((?:\S+ ){{1,2}}?){_FIBRE_LIST}(?= with|$)", r" in \1fabric"),
+    (rf" in (?:an? )?{_FIBRE_LIST}(?= with|$)", ""),
+    (r" in an?,? weave", " in woven fabric"),
+    (r"\b(an?|in|with),", r"\1"),
+]
+# A comma after one of these is inside a feature, as in "long, wide sleeves".
+_ADJECTIVES = ("long", "short", "wide", "narrow", "small", "deep", "large", "low", "high", "ed", "ive", "al")
+_FEATURE_BREAK = re.compile("".join(f"(?<!{word})" for word in _ADJECTIVES) + r"(?:,? and |, )")
+
+
+def sentences(description: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+", description.strip())
+
+
+def visible_caption(description: str) -> str | None:
+    """The first sentence without fibre content, linings, fastenings or the back; None if it names no dress.
+
+    Features from the next sentence take the place of those that go.
+    """
+    first, second, *_ = map(_rewrite, [*sentences(description), ""])
+    head, _, details = first.partition(" with ")
+    if _UNSEEN.search(head) or not re.search(r"dress|tunic|kaftan|gown", head):
+        return None
+    features = _FEATURE_BREAK.split(details)
+    candidates = [*features, *_FEATURE_BREAK.split(second)]
+    kept = [feature for feature in candidates if feature and not _UNSEEN.search(feature)][: len(features)]
+    if details and kept != features:
+        details = " and ".join(filter(None, [", ".join(kept[:-1]), *kept[-1:]]))
+    text = f"{head} with {details}" if details else head
+    return re.sub(r"\ban? (?=(\w))", lambda article: "an " if article[1] in "aeiou" else "a ", text)
+
+
+def _rewrite(sentence: str) -> str:
+    text = sentence.lower().rstrip(".")
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text
