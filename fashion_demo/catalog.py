@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fashion_demo.errors import InputError
 from fashion_demo.photos import SUFFIXES
-from fashion_demo.tables import Row, read_table
+from fashion_demo.tables import Row, find_table, read_table
 
 # Polyvore68K's types, each with the kinds of piece that people also call it by.
 KINDS = {
@@ -51,6 +51,7 @@ class Piece:
     description: str | None = None
     split: str | None = None
     season: str | None = None
+    category: str | None = None  # a finer type, for the paper preset's compatibility spaces
 
 
 @dataclass(frozen=True)
@@ -69,16 +70,16 @@ class Catalog:
 
 def read_catalog(folder: Path) -> Catalog:
     """A folder of photos, optionally with `items.csv` and `outfits.csv`."""
-    if not folder.is_dir():
-        raise InputError(f"The catalogue {folder} is not a folder.")
-    tables = {path.name.lower(): path for path in folder.iterdir()}
-    if "items.csv" in tables:
-        pieces = _listed_pieces(tables["items.csv"])
+    items, outfits = find_table(folder, "items.csv"), find_table(folder, "outfits.csv")
+    if items.exists():
+        pieces = listed_pieces(items)
     else:
-        pieces = {(id_ := path.relative_to(folder).as_posix()): Piece(id_, path) for path in find_photos(folder)}
+        pieces = {
+            (id_ := path.relative_to(folder).as_posix()): Piece(id_, path) for path in find_photos(folder)
+        }
     if not pieces:
         raise InputError(f"The catalogue {folder} holds no photos.")
-    return Catalog(folder, pieces, _outfits(tables["outfits.csv"], pieces) if "outfits.csv" in tables else [])
+    return Catalog(folder, pieces, _outfits(outfits, pieces) if outfits.exists() else [])
 
 
 def find_photos(folder: Path) -> list[Path]:
@@ -101,7 +102,7 @@ def read_split(row: Row) -> str | None:
     return split
 
 
-def _listed_pieces(table: Path) -> dict[str, Piece]:
+def listed_pieces(table: Path) -> dict[str, Piece]:
     pieces: dict[str, Piece] = {}
     for row in read_table(table, ["image"]):
         try:
@@ -110,7 +111,15 @@ def _listed_pieces(table: Path) -> dict[str, Piece]:
             raise row.error(str(error)) from None
         id_ = row.get("id") or row["image"].replace("\\", "/")
         season = row.cells.get("season", "").lower() or None
-        piece = Piece(id_, row.file("image"), type_, row.get("description"), read_split(row), season)
+        piece = Piece(
+            id_,
+            row.file("image"),
+            type_,
+            row.get("description"),
+            read_split(row),
+            season,
+            row.get("category"),
+        )
         if pieces.setdefault(id_, piece) != piece:
             raise row.error(f"the id “{id_}” already names another piece.")
     return pieces

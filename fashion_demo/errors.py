@@ -9,5 +9,9 @@ class InputError(FashionDemoError, ValueError):
     """Bad input, with a message fit to show a stylist."""
 
 
+class StoreError(FashionDemoError):
+    """The database or its mirror cannot be read or written."""
+
+
 class ModelError(FashionDemoError):
     """A model that cannot be found, downloaded or used as it is."""

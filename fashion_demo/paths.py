@@ -5,11 +5,11 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 # A wheel carries these folders inside the package; a checkout or a Space has them beside it.
-_SHIPPED = _PACKAGE if (_PACKAGE / "checkpoints").is_dir() else _PACKAGE.parent
-CHECKPOINTS = _SHIPPED / "checkpoints"
-ASSETS = _SHIPPED / "assets"
+SHIPPED = PACKAGE if (PACKAGE / "assets").is_dir() else PACKAGE.parent
+CHECKPOINTS = SHIPPED / "checkpoints"
+ASSETS = SHIPPED / "assets"
 STARTER_WARDROBE = ASSETS / "wardrobe"
 
 

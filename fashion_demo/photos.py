@@ -12,6 +12,7 @@ import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from fashion_demo.errors import InputError
+from fashion_demo.limits import MAX_MEGABYTES, MAX_MEGAPIXELS
 
 pillow_heif.register_heif_opener()
 
@@ -19,8 +20,6 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP")
 SUFFIXES = frozenset(
     suffix for suffix, format_ in Image.registered_extensions().items() if format_ in FORMATS
 )
-MAX_MEGABYTES = 100
-MAX_MEGAPIXELS = 120
 MIN_SIDE = 16
 WORKING_SIDE = 768  # enough for the page and for a crop of a small piece
 

@@ -1,14 +1,16 @@
-"""The one table reader: CSV as spreadsheets and people save it."""
+"""The one table reader, for CSV as spreadsheets and people save it, and the one writer."""
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from fashion_demo.errors import InputError
 
 _SEPARATORS = ",;\t|"
+_FORMULA = re.compile(r"[\s']*[=+\-@]|[\t\r]")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Row:
         return InputError(f"{self.table.name}, line {self.line}: {cause}")
 
 
+def find_table(folder: Path, name: str) -> Path:
+    """The folder's file of this name in any letter case, or where it would be."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder.")
+    return next((path for path in folder.iterdir() if path.name.lower() == name), folder / name)
+
+
 def read_table(path: Path, required: Sequence[str]) -> list[Row]:
     """The rows below the header, which is the first line that names the required columns."""
     try:
@@ -60,6 +69,18 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
     return rows
 
 
+def spreadsheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV that Excel opens as UTF-8, and in which no text can run as a formula."""
+
+    def inert(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+    text = io.StringIO()
+    # Quoted, because a spreadsheet that splits at semicolons would otherwise start a new cell inside one.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([header, *(map(inert, row) for row in rows)])
+    return text.getvalue().encode("utf-8-sig")
+
+
 def _find_header(
     path: Path, text: str, required: Sequence[str]
 ) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
@@ -71,13 +92,18 @@ def _find_header(
     raise InputError(f"{path.name} needs a header row with: {', '.join(required)}.")
 
 
+def _typed(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
 def _lines(path: Path, text: str, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
     body = io.StringIO(text).readlines()[skip:]
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     line = skip + 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            yield line, [_typed(cell.strip()) for cell in cells]
             line = skip + reader.line_num + 1
     except csv.Error as error:
         raise Row(path, line, {}).error(f"a quotation mark is out of place ({error}).") from None

@@ -39,6 +39,9 @@ class FeatureCache:
             if next(self._writes) % _WRITES_BETWEEN_TRIMS == 0:
                 self._trim()
 
+    def drop(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
     def _path(self, key: str) -> Path:
         return self.folder / hashlib.sha256(key.encode()).hexdigest()
 

@@ -1,7 +1,11 @@
 """What the encoder is and what it is fed. Every checkpoint stores this, because its weights depend on it."""
 
 import hashlib
+import json
 from dataclasses import dataclass
+
+from fashion_demo import hub
+from fashion_demo.errors import ModelError
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,17 @@ class BackboneConfig:
     word_prompt: str = "womenswear product photo {}"  # makes "oatmeal" a colour and not a breakfast
     text_tokens: int = 64  # SigLIP's own padding; with less, it no longer knows synonyms
     preprocessing: int = 1  # goes up when the loader or the crop changes the pixels that the encoder sees
+
+    @classmethod
+    def named(cls, name: str) -> "BackboneConfig":
+        """Another SigLIP, from a Hub id with an optional @revision, or from a folder."""
+        name, _, revision = name.partition("@")
+        settings = json.loads(
+            (hub.fetch(name, ["config.json"], revision or None) / "config.json").read_bytes()
+        )
+        if settings.get("model_type") != "siglip":
+            raise ModelError(f"{name} is not a SigLIP model.")
+        return cls(name, revision or None, settings["vision_config"].get("hidden_size", cls.channels))
 
     @property
     def photo_key(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import torch
 from PIL import Image
@@ -39,6 +39,7 @@ class Backbone:
         self.config = config
         self.siglip = Siglip(config)
         self._cache = FeatureCache(home() / "cache" / "features")
+        self.sentence = lru_cache(maxsize=256)(self._sentence)
 
     @property
     def photo_key(self) -> str:
@@ -48,15 +49,31 @@ class Backbone:
     def frame(self, image: Image.Image) -> Frame:
         return find_garment(image) if self.config.crop else Frame()
 
-    def photo(self, photo: Photo) -> PhotoFeatures:
-        key = f"{self.photo_key} {photo.digest}"
-        if (known := self._cache.get(key)) is None:
-            frame = self.frame(photo.image)
-            regions, pooled = self.siglip.photos([frame.cut(photo.image, self.siglip.side)])
-            known = {"frame": torch.tensor(frame), "regions": regions[0], "pooled": pooled[0]}
-            self._cache.put(key, known)
-        frame = Frame(*known["frame"].tolist())
-        return PhotoFeatures(photo.digest, photo.image.size, frame, known["regions"], known["pooled"])
+    def photos(self, photos: Sequence[Photo]) -> list[PhotoFeatures]:
+        keys = [f"{self.photo_key} {photo.digest}" for photo in photos]
+        known = {key: tensors for key in keys if (tensors := self._cache.get(key))}
+        if new := {key: photo.image for key, photo in zip(keys, photos, strict=True) if key not in known}:
+            frames = {key: self.frame(image) for key, image in new.items()}
+            crops = [frame.cut(new[key], self.siglip.side) for key, frame in frames.items()]
+            for key, regions, pooled in zip(new, *self.siglip.photos(crops), strict=True):
+                known[key] = {
+                    "frame": torch.tensor(frames[key]),
+                    "regions": regions.clone(),
+                    "pooled": pooled.clone(),
+                }
+                self._cache.put(key, known[key])
+        return [
+            PhotoFeatures(
+                photo.digest, photo.image.size, Frame(*t["frame"].tolist()), t["regions"], t["pooled"]
+            )
+            for photo, t in zip(photos, map(known.__getitem__, keys), strict=True)
+        ]
+
+    def forget(self, digest: str) -> None:
+        self._cache.drop(f"{self.photo_key} {digest}")
+
+    def _sentence(self, text: str) -> Tensor:
+        return self.siglip.texts([text.replace("-", " ")])[0]
 
     def words(self, words: Sequence[str]) -> Tensor:
         """One vector a word: (words, channels)."""

@@ -15,8 +15,9 @@ class Standardise(nn.Module):
 
     def fit(self, samples: Tensor) -> None:
         rows = samples.flatten(0, -2).float()
-        self.mean.copy_(rows.mean(dim=0))
-        self.spread.copy_(rows.std(dim=0).nan_to_num(1).clamp(min=1e-4))
+        if len(rows[:, 0].unique()) > 10:  # fewer say nothing about the spread
+            self.mean.copy_(rows.mean(dim=0))
+            self.spread.copy_(rows.std(dim=0).clamp(min=1e-4))
 
     def forward(self, features: Tensor) -> Tensor:
         return (features - self.mean) / self.spread
@@ -31,7 +32,9 @@ class GarmentProbe(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.regions = nn.Sequential(nn.Linear(channels, 32), nn.GELU())
-        self.neighbours = nn.Sequential(nn.Conv2d(32, 32, 3, padding=1), nn.GELU(), nn.Conv2d(32, 1, 3, padding=1))
+        self.neighbours = nn.Sequential(
+            nn.Conv2d(32, 32, 3, padding=1), nn.GELU(), nn.Conv2d(32, 1, 3, padding=1)
+        )
 
     def forward(self, regions: Tensor) -> Tensor:
         side = round(regions.shape[1] ** 0.5)

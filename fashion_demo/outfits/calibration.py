@@ -1,16 +1,45 @@
-"""From compatibility to 0-100: the share of random picks of the same types that would match worse."""
+"""From cosines to 0-100: the share of random picks of the same types that would match worse."""
 
+import math
+from typing import NamedTuple
+
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
+
+Floats = NDArray[np.float64]
+
+
+class Scale(NamedTuple):
+    """Tables of (types, types). A pair's compatibility is its cosine times `slope`, plus `offset`.
+
+    A random pair of any types gets 0 on average, and a pair of types that training never saw always does.
+    """
+
+    slope: Floats
+    offset: Floats
+    spread: Floats  # of a random pair's compatibility
+    overlap: float  # the correlation between two pairs that share a piece
+
+    def deviation(self, types: list[int], pairs: NDArray[np.bool_]) -> float:
+        """How much the summed compatibility of these pairs (a symmetric mask) varies among random picks."""
+        spreads = self.spread[np.ix_(types, types)] * pairs
+        alone = np.square(spreads).sum() / 2
+        return math.sqrt(alone + self.overlap * (np.square(spreads.sum(axis=1)).sum() - 2 * alone))
+
+
+def percentile(total: float, deviation: float) -> float:
+    return 50 * math.erfc(-total / (math.sqrt(2) * max(deviation, 1e-6)))
 
 
 class Calibration(nn.Module):
-    """How random pairs of each two types score, measured on `valid`."""
+    """How the cosines of random pairs are distributed for each two types, measured on `valid`."""
 
-    usual: Tensor  # (types, types): the mean cosine
-    spread: Tensor  # (types, types)
-    overlap: Tensor  # the correlation between two pairs that share a piece
-    seen: Tensor  # (types, types): whether training had such a pair
+    usual: Tensor
+    spread: Tensor
+    overlap: Tensor
+    seen: Tensor  # whether training had such a pair
 
     def __init__(self, types: int) -> None:
         super().__init__()
@@ -19,21 +48,7 @@ class Calibration(nn.Module):
         self.register_buffer("overlap", torch.zeros(()))
         self.register_buffer("seen", torch.ones(types, types, dtype=torch.bool))
 
-    def compatibility(self, cosines: Tensor, first_types: Tensor, second_types: Tensor) -> Tensor:
-        """Cosines shifted so that a random pair of any types gets 0, as does a pair that training never saw."""
-        slope, offset = self.line(first_types, second_types)
-        return slope * cosines + offset
-
-    def line(self, first_types: Tensor, second_types: Tensor) -> tuple[Tensor, Tensor]:
-        """The slope and offset of `compatibility`, which keep it within -1 to 1."""
-        slope = self.seen[first_types, second_types] / (1 + self.usual.abs().max())
-        return slope, -slope * self.usual[first_types, second_types]
-
-    def score(self, compatibilities: Tensor, types: Tensor, pairs: Tensor) -> float:
-        """For the pairs (2, n) of pieces together, so that it reads the same for one pair as for thirty."""
-        first, second = types[pairs]
-        spreads = self.line(first, second)[0] * self.spread[first, second]
-        by_piece = torch.zeros(len(types)).index_add(0, pairs.flatten(), spreads.repeat(2))
-        alone = spreads.square().sum()
-        variance = alone + self.overlap * (by_piece.square().sum() - 2 * alone)
-        return 100 * float(torch.special.ndtr(compatibilities.double().sum() / variance.sqrt().clamp(min=1e-6)))
+    def scale(self) -> Scale:
+        usual, spread = self.usual.double().numpy(), self.spread.double().numpy()
+        slope = self.seen.numpy() / (1 + np.abs(usual).max())  # keeps compatibility within -1 to 1
+        return Scale(slope, -slope * usual, slope * spread, float(self.overlap))

@@ -19,7 +19,7 @@ _LIMITS = {
 }
 
 
-def problems(types: Sequence[str], photos: Sequence[str]) -> list[str]:
+def clashes(types: Sequence[str], photos: Sequence[str]) -> list[str]:
     """Why these pieces cannot be worn together; `photos` names each one's content."""
     found = ["The same piece is here more than once."] if len(set(photos)) < len(photos) else []
     counts = Counter(dict(sorted(zip(photos, types, strict=True))).values())
@@ -27,8 +27,14 @@ def problems(types: Sequence[str], photos: Sequence[str]) -> list[str]:
         limit, name = _LIMITS[type_]
         if count > limit:
             found.append(f"There are {count} {name}; keep {'one' if limit == 1 else f'at most {limit}'}.")
-        elif count == len(types):
-            found.append(f"These are all {name}; add another type of piece.")
+    return found
+
+
+def problems(types: Sequence[str], photos: Sequence[str]) -> list[str]:
+    """Why these pieces are not an outfit."""
+    found = clashes(types, photos)
+    if not found and len(set(types)) == 1:
+        found.append(f"These are all {_LIMITS[types[0]][1]}; add another type of piece.")
     return found
 
 

@@ -1,23 +1,33 @@
-"""Outfit scores, blanks and explanations from one outfit model."""
+"""Outfit scores and blanks from one outfit model."""
 
-import threading
+import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from fashion_demo.backbone.framing import Map
 from fashion_demo.catalog import TYPES
 from fashion_demo.items import Item
 from fashion_demo.outfits import rules
-from fashion_demo.outfits.fusions import Fused
+from fashion_demo.outfits.calibration import Floats, percentile
+from fashion_demo.outfits.fusion import Fused, Pieces
 from fashion_demo.outfits.model import OutfitModel
-from fashion_demo.outfits.spaces import cosines
 
 _UNWEARABLE = 0.35  # the share of its score that an outfit keeps for each problem
+
+
+class Placed(NamedTuple):
+    """All that scoring needs of a piece."""
+
+    type: int
+    photo: str  # the digest
+    embedding: NDArray[np.float32]
+    lengths: NDArray[np.float32]  # of the embedding, in the space shared with each type
 
 
 class Pair(NamedTuple):
@@ -29,7 +39,7 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class OutfitScore:
-    score: float  # 0 to 100
+    score: float  # 0 to 100: the share of random picks of the same types that would match worse
     compatibility: float  # -1 to 1: the mean over the pairs
     pairs: list[Pair]
     weakest: int
@@ -43,115 +53,113 @@ class Choice:
     scores: list[float]  # 0 to 100, one a candidate
     problems: list[list[str]]  # what each candidate would make unwearable
 
-
-@dataclass(frozen=True)
-class Explanation:
-    regions: Map = field(repr=False)  # the model's attention; sums to 1
-    words: list[tuple[str, float]]
-    evidence: Map = field(repr=False)  # signed: what each place adds to `compatibility`
-    remainder: float  # what the words and the photo as a whole add
-    compatibility: float  # the mean with the others: evidence.sum() + remainder
+    @property
+    def ranking(self) -> list[int]:
+        """The candidates' indices, best first."""
+        return sorted(range(len(self.scores)), key=lambda index: (index != self.best, -self.scores[index]))
 
 
 class Scorer:
     def __init__(self, model: OutfitModel) -> None:
         self.model = model
-        self._placed: WeakKeyDictionary[Item, Tensor] = WeakKeyDictionary()
-        self._lock = threading.Lock()
+        self.scale = model.calibration.scale()
+        self._squared_gates = model.spaces.gates(torch.arange(len(TYPES))).detach().square().numpy()
+        self._placed: WeakKeyDictionary[Item, Placed] = WeakKeyDictionary()
+
+    def fuse(self, item: Item, gain: Tensor | None = None) -> Fused:
+        regions, words = item.photo.regions[None].float(), item.word_vectors[None].float()
+        present = torch.ones(words.shape[:2], dtype=torch.bool)
+        pooled, garment = item.photo.pooled[None], self.model.garment(regions)
+        return self.model.fusion(Pieces(regions, pooled, garment, words, present, gain=gain))
+
+    def place(self, item: Item) -> Placed:
+        if (placed := self._placed.get(item)) is None:
+            type_ = TYPES.index(item.type)
+            embedding = self.model.spaces.embed(self.fuse(item).vector)[0].numpy()
+            lengths = np.sqrt(self._squared_gates[type_] @ np.square(embedding)).clip(1e-12)
+            placed = self._placed[item] = Placed(type_, item.photo.digest, embedding, lengths)
+        return placed
+
+    def queries(self, type_: int, others: Sequence[Placed]) -> NDArray[np.float32]:
+        """(others, size). A piece of `type_` has the cosine embedding · query / length with each."""
+        return np.stack([self._squared_gates[type_, o.type] * o.embedding / o.lengths[type_] for o in others])
+
+    def fits(
+        self,
+        type_: int,
+        embeddings: NDArray[np.float32],
+        lengths: NDArray[np.float32],
+        others: Sequence[Placed],
+    ) -> Floats:
+        """(pieces, others): the compatibility of many pieces of one type with each of the others."""
+        types = [other.type for other in others]
+        # Not `@`: NumPy's threads would fight torch's for the cores, and take longer than the sums.
+        cosines = np.einsum("pk,ok->po", embeddings, self.queries(type_, others)) / lengths[:, types]
+        return np.asarray(cosines * self.scale.slope[type_, types] + self.scale.offset[type_, types])
 
     def score(self, items: Sequence[Item]) -> OutfitScore:
         order = sorted(range(len(items)), key=lambda index: items[index].key)
-        pairs = torch.combinations(torch.tensor(order)).T
-        types = _types(items)
-        values = self._compatibilities(items, pairs)
-        listed = []
-        for column, (first, second) in enumerate(pairs.T.tolist()):
-            score = self.model.calibration.score(values[[column]], types, pairs[:, [column]])
-            score *= _UNWEARABLE ** len(self._pair_problems(items[first], items[second]))
-            listed.append(Pair(min(first, second), max(first, second), score, float(values[column])))
-        problems = self._problems(items)
+        pieces = [self.place(items[index]) for index in order]
+        values, problems = self._compatibilities(pieces), self.problems(pieces)
+        pairs = []
+        for a, b in itertools.combinations(range(len(pieces)), 2):
+            value, first, second = float(values[a, b]), pieces[a], pieces[b]
+            score = percentile(value, self.scale.spread[first.type, second.type])
+            clash = first.photo == second.photo or (
+                first.type == second.type and not rules.layers(TYPES[first.type])
+            )
+            low, high = sorted((order[a], order[b]))
+            pairs.append(Pair(low, high, score * _UNWEARABLE**clash, value))
 
         def fit(index: int) -> tuple[int, float]:
             """A piece whose removal solves a problem is weakest; after that, the one that matches worst."""
-            rest = [item for other, item in enumerate(items) if other != index]
-            left = len(self._problems(rest)) if problems and len(rest) > 1 else 0
-            return left, float(values[(pairs == index).any(dim=0)].sum())
+            rest = pieces[:index] + pieces[index + 1 :]
+            return len(self.problems(rest)) if problems and len(rest) > 1 else 0, values[index].sum()
 
         return OutfitScore(
-            self.model.calibration.score(values, types, pairs) * _UNWEARABLE ** len(problems),
-            float(values.mean()),
-            sorted(listed),
-            min(order, key=fit),
+            self._points(pieces, values, problems),
+            float(values.sum() / (2 * len(pairs))),
+            sorted(pairs),
+            order[min(range(len(pieces)), key=fit)],
             problems,
             rules.missing([item.type for item in items]),
         )
 
+    def points(self, pieces: Sequence[Placed]) -> float:
+        """Just the outfit's score."""
+        return self._points(pieces, self._compatibilities(pieces), self.problems(pieces))
+
     def fill_blank(self, items: Sequence[Item], candidates: Sequence[Item]) -> Choice:
-        outfit = sorted(items, key=lambda item: item.key)
-        pairs = torch.tensor([[0] * len(outfit), range(1, len(outfit) + 1)])
-        already = self._problems(outfit) if len(outfit) > 1 else []
+        outfit = [self.place(item) for item in sorted(items, key=lambda item: item.key)]
+        is_new = np.arange(len(outfit) + 1) == 0
+        already = self.problems(outfit) if len(outfit) > 1 else []
         scores, problems = [], []
-        for candidate in candidates:
+        for candidate in map(self.place, candidates):
             filled = [candidate, *outfit]
-            problems.append([problem for problem in self._problems(filled) if problem not in already])
-            score = self.model.calibration.score(self._compatibilities(filled, pairs), _types(filled), pairs)
-            scores.append(score * _UNWEARABLE ** len(problems[-1]))
+            problems.append([problem for problem in self.problems(filled) if problem not in already])
+            deviation = self.scale.deviation([piece.type for piece in filled], is_new ^ is_new[:, None])
+            total = self._fits_one(candidate, outfit).sum()
+            scores.append(percentile(total, deviation) * _UNWEARABLE ** len(problems[-1]))
         best = max(range(len(candidates)), key=lambda index: (scores[index], candidates[index].key))
         return Choice(best, scores, problems)
 
-    def explain(self, item: Item, others: Sequence[Item]) -> Explanation:
-        """Each region's part is its weight times the slope of the match in that weight.
-
-        The default model is piecewise linear in the weights, so that is the region's exact term in the cosine.
-        """
-        own, types = _types([item]), _types(others)
-        partners = torch.stack([self._place(other)[own[0]] for other in others])
-        slope, offset = self.model.calibration.line(own, types)
-        with torch.enable_grad():
-            gain = torch.ones(1, len(item.photo.regions), requires_grad=True)
-            fused = self.fuse(item, gain)
-            raw = self.model.spaces.project(fused.vector, own)[0, types]
-            matches = (raw * partners).sum(dim=1) / raw.norm(dim=1).detach()
-            compatibility = (slope * matches + offset).mean()
-            (evidence,) = torch.autograd.grad(compatibility, gain)
-        total = compatibility.item()
-        return Explanation(
-            item.photo.to_maps(fused.regions[0].detach()),
-            list(zip(item.words, fused.words[0].tolist(), strict=True)),
-            item.photo.to_maps(evidence[0]),
-            total - float(evidence.sum()),
-            total,
-        )
-
-    def fuse(self, item: Item, gain: Tensor | None = None) -> Fused:
-        photo, words = item.photo, item.word_vectors[None]
-        present = torch.ones(words.shape[:2], dtype=torch.bool)
-        pieces = self.model.pieces(photo.regions[None], photo.pooled[None], words, present)
-        return self.model.fusion(pieces._replace(gain=gain))
-
-    def _place(self, item: Item) -> Tensor:
-        with self._lock:
-            if item not in self._placed:
-                self._placed[item] = self.model.spaces(self.fuse(item).vector, _types([item]))[0]
-            return self._placed[item]
-
-    def _compatibilities(self, items: Sequence[Item], pairs: Tensor) -> Tensor:
-        types, placed = _types(items), torch.stack([self._place(item) for item in items])
-        return self.model.calibration.compatibility(cosines(placed, types, *pairs), *types[pairs])
-
-    def _problems(self, items: Sequence[Item]) -> list[str]:
-        found = rules.problems([item.type for item in items], [item.photo.digest for item in items])
-        types = _types(items).unique()
-        if not found and not self.model.calibration.seen[types][:, types].triu(1).any():
+    def problems(self, pieces: Sequence[Placed]) -> list[str]:
+        found = rules.problems([TYPES[piece.type] for piece in pieces], [piece.photo for piece in pieces])
+        types = sorted({piece.type for piece in pieces})
+        if not found and not any(self.scale.slope[pair] for pair in itertools.combinations(types, 2)):
             names = " with ".join(TYPES[type_] for type_ in types)
             found.append(f"The model never saw {names}, so it cannot judge them. Add another type of piece.")
         return found
 
-    def _pair_problems(self, first: Item, second: Item) -> list[str]:
-        if first.type == second.type and first.photo.digest != second.photo.digest and rules.layers(first.type):
-            return []
-        return self._problems([first, second])
+    def _fits_one(self, piece: Placed, others: Sequence[Placed]) -> Floats:
+        return np.asarray(self.fits(piece.type, piece.embedding[None], piece.lengths[None], others)[0])
 
+    def _compatibilities(self, pieces: Sequence[Placed]) -> Floats:
+        values = np.zeros((len(pieces), len(pieces)))
+        for index in range(1, len(pieces)):
+            values[index, :index] = self._fits_one(pieces[index], pieces[:index])
+        return values + values.T
 
-def _types(items: Sequence[Item]) -> Tensor:
-    return torch.tensor([TYPES.index(item.type) for item in items])
+    def _points(self, pieces: Sequence[Placed], values: Floats, problems: list[str]) -> float:
+        deviation = self.scale.deviation([piece.type for piece in pieces], ~np.eye(len(pieces), dtype=bool))
+        return percentile(values.sum() / 2, deviation) * _UNWEARABLE ** len(problems)

@@ -5,36 +5,57 @@ from torch import Tensor, nn
 
 
 class Spaces(nn.Module):
-    """With `full`, each pair of types has its own matrix, as published.
+    pair: Tensor  # (types, types): the number of each pair's space
 
-    Otherwise all share one matrix and each pair weights its rows, which is 60 times smaller.
-    """
-
-    pair: Tensor
-
-    def __init__(self, types: int, inputs: int, size: int, full: bool) -> None:
+    def __init__(self, types: int) -> None:
         super().__init__()
         first, second = torch.triu_indices(types, types)
         pair = torch.zeros(types, types, dtype=torch.long)
         pair[first, second] = pair[second, first] = torch.arange(len(first))
         self.register_buffer("pair", pair, persistent=False)
-        self.shared = None if full else nn.Linear(inputs, size)
-        own = torch.randn(len(first), size, inputs) / inputs**0.5 if full else torch.ones(len(first), size)
-        self.own = nn.Parameter(own)
+        self.count = len(first)
 
     def forward(self, vectors: Tensor, types: Tensor) -> Tensor:
         """Each piece as a unit vector in the space that it shares with each type: (pieces, types, size)."""
-        return nn.functional.normalize(self.project(vectors, types), dim=2)
+        raise NotImplementedError
 
-    def project(self, vectors: Tensor, types: Tensor) -> Tensor:
-        if self.shared is not None:
-            shared: Tensor = self.shared(vectors)
-            return shared.float()[:, None] * self.own[self.pair[types]]
-        placed = vectors.new_empty(len(vectors), len(self.pair), self.own.shape[1], dtype=torch.float32)
+
+class FullSpaces(Spaces):
+    """A matrix for each pair of types, as published."""
+
+    def __init__(self, types: int, inputs: int, size: int) -> None:
+        super().__init__(types)
+        self.matrices = nn.Parameter(torch.randn(self.count, size, inputs) / inputs**0.5)
+
+    def forward(self, vectors: Tensor, types: Tensor) -> Tensor:
+        placed = vectors.new_empty(len(vectors), len(self.pair), self.matrices.shape[1], dtype=torch.float32)
+        matrices = self.matrices.unbind()
         for type_ in types.unique():
-            matrices = self.own[self.pair[type_]]
-            placed[types == type_] = torch.einsum("pi,tsi->pts", vectors[types == type_], matrices).float()
-        return placed
+            own = vectors[types == type_]
+            placed[types == type_] = torch.stack(
+                [own @ matrices[n].T for n in self.pair[type_]], dim=1
+            ).float()
+        return nn.functional.normalize(placed, dim=2)
+
+
+class SharedSpaces(Spaces):
+    """One matrix whose rows each pair of types weights in its own way: 60 times smaller, and quick to search."""
+
+    def __init__(self, types: int, inputs: int, size: int, direct: int) -> None:
+        super().__init__(types)
+        self.shared = nn.Linear(inputs - direct, size)
+        self.weights = nn.Parameter(torch.ones(self.count, size + direct))
+
+    def embed(self, vectors: Tensor) -> Tensor:
+        learned = self.shared.in_features
+        return torch.cat([self.shared(vectors[:, :learned]).float(), vectors[:, learned:]], dim=1)
+
+    def gates(self, types: Tensor) -> Tensor:
+        """What a piece of each of these types multiplies its embedding by, to meet each type."""
+        return self.weights[self.pair[types]]
+
+    def forward(self, vectors: Tensor, types: Tensor) -> Tensor:
+        return nn.functional.normalize(self.embed(vectors)[:, None] * self.gates(types), dim=2)
 
 
 def cosines(placed: Tensor, types: Tensor, first: Tensor, second: Tensor) -> Tensor:

@@ -2,14 +2,14 @@
 
 import hashlib
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fashion_demo.captions.looks import LOOKS, look_of_caption
-from fashion_demo.captions.vocabulary import tokenise
+from fashion_demo.captions.vocabulary import build_vocabulary, tokenise
 from fashion_demo.catalog import read_split
 from fashion_demo.errors import InputError
-from fashion_demo.tables import Row, read_table
+from fashion_demo.tables import Row, find_table, read_table
 from fashion_demo.training.attribute_captions import visible_caption
 from fashion_demo.training.style_captions import season_of, style_caption
 
@@ -28,16 +28,22 @@ class Dress:
 
 def read_attribute_dresses(folder: Path) -> list[Dress]:
     """`dresses.csv` with `image` and a shop's `caption`."""
-    rows = read_table(folder / "dresses.csv", ["image", "caption"])
-    return _checked(folder, [_dress(row, tuple(filter(None, [visible_caption(row["caption"])]))) for row in rows])
+    rows = read_table(find_table(folder, "dresses.csv"), ["image", "caption"])
+    return _checked(
+        folder, [_dress(row, tuple(filter(None, [visible_caption(row["caption"])]))) for row in rows]
+    )
 
 
 def read_style_dresses(folder: Path) -> tuple[list[Dress], Looks]:
-    """`dresses.csv` with `image` and either labels to word, or a team's own `caption`s (and `looks.csv`)."""
-    rows = read_table(folder / "dresses.csv", ["image"])
+    """`dresses.csv` with `image` and either labels to word, or a team's own `caption`s and `looks.csv`."""
+    rows = read_table(find_table(folder, "dresses.csv"), ["image"])
     if "caption" in rows[0].cells:
-        looks = _read_looks(folder / "looks.csv") if (folder / "looks.csv").exists() else LOOKS
-        dresses = [_dress(row, (row["caption"],), look=look_of_caption(row["caption"], looks)) for row in rows]
+        if not (table := find_table(folder, "looks.csv")).exists():
+            raise InputError(f"Style captions need {table}, with the columns look and keyword.")
+        looks = _read_looks(table)
+        dresses = [
+            _dress(row, (row["caption"],), look=look_of_caption(row["caption"], looks)) for row in rows
+        ]
         return _checked(folder, dresses), looks
     if "occasion" not in rows[0].cells:
         raise InputError(f"{folder / 'dresses.csv'} needs a caption column or an occasion column.")
@@ -46,6 +52,12 @@ def read_style_dresses(folder: Path) -> tuple[list[Dress], Looks]:
 
 def part(dresses: list[Dress], split: str) -> list[Dress]:
     return [dress for dress in dresses if dress.split == split]
+
+
+def vocabulary_of(dresses: list[Dress], min_count: int) -> tuple[str, ...]:
+    """The training captions' words; a small set keeps its rare ones too."""
+    texts = [text for dress in part(dresses, "train") for text in dress.captions]
+    return build_vocabulary(texts, min(min_count, 1 + len(texts) // 500))
 
 
 def _worded(row: Row) -> Dress:
@@ -71,9 +83,13 @@ def _cells(row: Row) -> dict[str, str]:
 
 
 def _checked(folder: Path, dresses: list[Dress]) -> list[Dress]:
+    if "split" not in dresses[0].cells and len({dress.split for dress in dresses}) < 3:  # too few for chance
+        dresses = [replace(d, split={1: "valid", 2: "test"}.get(n, "train")) for n, d in enumerate(dresses)]
     for split in ("train", "valid", "test"):
         if not any(dress.captions for dress in part(dresses, split)):
-            raise InputError(f"{folder} has too few captioned dresses: the {split} split has none.")
+            raise InputError(
+                f"{folder} has no captioned dress for the {split} split; training needs at least three."
+            )
     return dresses
 
 

@@ -30,9 +30,7 @@ class Targets(NamedTuple):
 
 
 class Batch(NamedTuple):
-    regions: Tensor
-    pooled: Tensor
-    garment: Tensor
+    inputs: tuple[Tensor, ...]  # the encoder's arguments; the default's last is the garment probe's logits
     targets: Targets
     tags: Tensor  # (captions, tags): what else is known of each dress
 
@@ -71,28 +69,35 @@ def heights(garment: Tensor) -> Tensor:
 
 
 class CaptionLoss(nn.Module):
-    def __init__(self, network: Network, width: int, tags: int, guided: bool = True) -> None:
+    def __init__(self, network: Network, tags: int, guided: bool) -> None:
         super().__init__()
         self.network = network
         self.guided = guided
-        self.tagger = nn.Linear(2 * width, max(tags, 1))
+        self.tagger = nn.Linear(2 * network.decoder.key.in_features, max(tags, 1))
 
     def forward(self, batch: Batch) -> Tensor:
         words, zones = batch.targets
-        scene = self.network.encoder(batch.regions, batch.pooled, batch.garment)
-        if self.training:  # without its summary, the decoder has to get everything through attention
+        scene = self.network.encoder(*batch.inputs)
+        if (
+            self.training and self.guided
+        ):  # without its summary, the decoder has to get everything through attention
             scene = scene._replace(summary=scene.summary * (torch.rand_like(scene.summary[:, :1]) > 0.3))
         previous = nn.functional.pad(words[:, :-1], (1, 0), value=END).clamp(min=END)
         log_probabilities, attention = self.network.decoder(scene, previous)
         loss = nn.functional.nll_loss(log_probabilities.flatten(0, 1), words.flatten(), ignore_index=_PADDING)
         if not (self.training and self.guided):
             return loss
-        height = heights(batch.garment)[:, None]
+        garment = batch.inputs[-1]
+        height = heights(garment)[:, None]
         in_zone = (height >= zones[..., :1]) & (height <= zones[..., 1:])
-        on_target = (attention * in_zone * batch.garment.sigmoid()[:, None]).sum(dim=2)
+        on_target = (attention * in_zone * garment.sigmoid()[:, None]).sum(dim=2)
         loss = loss - 0.5 * (on_target[words != _PADDING] + 0.01).log().mean()
         if batch.tags.shape[1]:
-            seen = torch.cat([scene.summary, (scene.prior.softmax(dim=1)[:, None] @ scene.regions)[:, 0]], dim=1)
-            misses = nn.functional.binary_cross_entropy_with_logits(self.tagger(seen), batch.tags, reduction="sum")
+            seen = torch.cat(
+                [scene.summary, (scene.prior.softmax(dim=1)[:, None] @ scene.regions)[:, 0]], dim=1
+            )
+            misses = nn.functional.binary_cross_entropy_with_logits(
+                self.tagger(seen), batch.tags, reduction="sum"
+            )
             loss = loss + 0.05 * misses / len(words)
         return loss

@@ -19,7 +19,7 @@ from fashion_demo.photos import load_photo
 from fashion_demo.training import backdrops
 
 _CHUNK = 128
-_VIEWS = {"tinted": backdrops.tinted, "snapshot": backdrops.snapshot}
+_VIEWS = {"tinted": backdrops.tinted, "snapshot": backdrops.snapshot, "varied": backdrops.varied}
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Photos:
 
 
 def encode_photos(backbone: Backbone, paths: Sequence[Path], views: Sequence[str] = ("plain",)) -> Photos:
-    """The photos in each view, one view after another: "plain", "tinted" or "snapshot"."""
+    """The photos in each view, one view after another: "plain", or one of `backdrops`."""
     cache = FeatureCache(home() / "cache" / "training", max_bytes=50e9)
     chunks = []
     with tqdm(total=len(paths) * len(views), desc="Encoding photos", unit=" photos", leave=False) as progress:

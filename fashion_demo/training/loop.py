@@ -69,7 +69,10 @@ def fit(
     steps = math.ceil(examples / (schedule.batch * engine.num_processes))
     objective.to(engine.device)
     optimizer = torch.optim.AdamW(
-        objective.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
+        [p for p in objective.parameters() if p.requires_grad],
+        schedule.learning_rate,
+        weight_decay=schedule.weight_decay,
+        fused=True,
     )
     decay = max(0.0, 1 - 6 / (steps * schedule.epochs)) if schedule.smooth else 0.0
     average = AveragedModel(objective, multi_avg_fn=get_ema_multi_avg_fn(decay))
@@ -91,7 +94,9 @@ def fit(
         total = 0.0
         mine = order[engine.process_index :: engine.num_processes]
         title = f"{progress_file.stem}, epoch {epoch + 1} of {schedule.epochs}"
-        for step, rows in enumerate(tqdm(mine, title, leave=False, disable=None if engine.is_main_process else True)):
+        for step, rows in enumerate(
+            tqdm(mine, title, leave=False, disable=None if engine.is_main_process else True)
+        ):
             optimizer.param_groups[0]["lr"] = _rate(schedule, (epoch + (step + 1) / steps) / schedule.epochs)
             loss = prepared(send_to_device(make_batch(rows), engine.device))
             optimizer.zero_grad()
@@ -103,8 +108,10 @@ def fit(
         with torch.no_grad():
             figures = validate(average.module.eval())  # type: ignore[arg-type]
         progress["history"].append({"loss": total / steps, **figures})
-        _report(f"{title}: " + ", ".join(f"{name} {value:.3f}" for name, value in progress["history"][-1].items()))
-        if (figure := next(iter(figures.values()))) >= progress["best_figure"]:
+        _report(
+            f"{title}: " + ", ".join(f"{name} {value:.3f}" for name, value in progress["history"][-1].items())
+        )
+        if (figure := next(iter(figures.values()), 0.0)) >= progress["best_figure"]:
             progress |= {"best": copy.deepcopy(average.module.state_dict()), "best_figure": figure}
         if engine.is_main_process:
             with replacing(progress_file) as draft:
@@ -115,6 +122,10 @@ def fit(
     objective.load_state_dict(progress["best"])
     objective.cpu().eval()
     return list(progress["history"])
+
+
+def on_device(batch: Any, module: nn.Module) -> Any:
+    return send_to_device(batch, next(module.parameters()).device)
 
 
 def _rate(schedule: Schedule, done: float) -> float:

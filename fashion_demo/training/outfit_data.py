@@ -39,18 +39,36 @@ class Split:
     blanks: list[Blank]
     verdicts: list[Verdict]
 
+    @property
+    def has_questions(self) -> bool:
+        return bool(self.blanks and self.verdicts)
 
-def read_splits(folder: Path) -> dict[str, Split]:
+    def first(self, outfits: int) -> "Split":
+        """Just so many outfits, with only their pieces and with new questions."""
+        kept = sorted({index for outfit in self.outfits[:outfits] for index in outfit})
+        place = {old: new for new, old in enumerate(kept)}
+        pieces = [self.pieces[index] for index in kept]
+        members = [tuple(place[index] for index in outfit) for outfit in self.outfits[:outfits]]
+        return Split(pieces, members, *make_questions(pieces, members))
+
+
+def read_splits(folder: Path, detect_type: Callable[[Path], str] | None = None) -> dict[str, Split]:
+    """With too few outfits to hold any out, all of them are in `train` and the other splits are empty."""
     catalog = read_catalog(folder)
+    for piece in catalog.pieces.values():
+        if piece.type is None and detect_type:
+            catalog.pieces[piece.id] = replace(piece, type=detect_type(piece.image))
     if not catalog.outfits:
         raise InputError(f"{folder} has no outfits.csv, with the columns outfit and item.")
     outfits = _with_splits(catalog)
-    splits = {name: _split(catalog, [outfit for outfit in outfits if outfit.split == name], name) for name in SPLITS}
-    for name, split in splits.items():
-        if not split.blanks or not split.verdicts:
-            raise InputError(
-                f"{folder} has too few outfits: the {name} split needs at least four pieces of one type."
-            )
+    splits = {
+        name: _split(catalog, [outfit for outfit in outfits if outfit.split == name], name) for name in SPLITS
+    }
+    given = all(outfit.split for outfit in catalog.outfits)
+    if not given and not all(split.has_questions for split in splits.values()):
+        splits = {name: Split([], [], [], []) for name in SPLITS} | {
+            "train": _split(catalog, catalog.outfits, "train")
+        }
     return splits
 
 
@@ -81,15 +99,21 @@ def make_questions(
 def _with_splits(catalog: Catalog) -> list[Outfit]:
     if all(outfit.split for outfit in catalog.outfits):
         return catalog.outfits
-    if unsplit := any(outfit.split for outfit in catalog.outfits) and next(o for o in catalog.outfits if not o.split):
+    if unsplit := any(outfit.split for outfit in catalog.outfits) and next(
+        o for o in catalog.outfits if not o.split
+    ):
         raise InputError(f"outfits.csv gives a split for some outfits but none for “{unsplit.id}”.")
-    homes = {piece.id: piece.split for piece in catalog.pieces.values() if piece.split} or _choose_homes(catalog)
+    homes = {piece.id: piece.split for piece in catalog.pieces.values() if piece.split} or _choose_homes(
+        catalog
+    )
     outfits = []
     for outfit in catalog.outfits:
         # An outfit goes where most of its pieces are, and loses the rest.
         counts = Counter(homes.get(id_) for id_ in outfit.pieces)
         split = max(reversed(SPLITS), key=counts.__getitem__)
-        outfits.append(replace(outfit, pieces=tuple(p for p in outfit.pieces if homes.get(p) == split), split=split))
+        outfits.append(
+            replace(outfit, pieces=tuple(p for p in outfit.pieces if homes.get(p) == split), split=split)
+        )
     return outfits
 
 

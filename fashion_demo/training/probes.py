@@ -8,9 +8,10 @@ from torch import Tensor, nn
 
 from fashion_demo.backbone.features import Backbone
 from fashion_demo.backbone.probes import GarmentProbe, LabelProbe
+from fashion_demo.catalog import TYPES
 from fashion_demo.outfits.recogniser import Recogniser, Sights
 from fashion_demo.training.features import Photos
-from fashion_demo.training.loop import Schedule, fit
+from fashion_demo.training.loop import Schedule, fit, on_device
 
 _NAMES = {
     "accessories": "a belt, gloves, a wallet, a card holder, a tie, a hair clip",
@@ -57,16 +58,34 @@ def fit_garment_probe(probe: GarmentProbe, train: Photos, valid: Photos, run: Pa
 
 @torch.no_grad()
 def garment_logits(probe: GarmentProbe, photos: Photos) -> Tensor:
-    device = next(probe.parameters()).device
-    return torch.cat([probe(regions.to(device)).cpu() for regions in photos.regions.split(128)])
+    return torch.cat([probe(on_device(regions, probe)).cpu() for regions in photos.regions.split(128)])
 
 
-def teach_sights(recogniser: Recogniser, backbone: Backbone) -> None:
+def fit_recogniser(
+    recogniser: Recogniser,
+    backbone: Backbone,
+    train: Photos,
+    types: Tensor,
+    valid: Photos,
+    valid_types: Tensor,
+) -> None:
     prompts = ("a photo of {}", "this is {}")
-    vectors = sum(backbone.siglip.texts([prompt.format(name) for name in SIGHTS]).float() for prompt in prompts)
-    recogniser.prototypes.copy_(nn.functional.normalize(torch.as_tensor(vectors), dim=1))
-    nn.init.zeros_(recogniser.probe.linear.weight)
-    nn.init.zeros_(recogniser.probe.linear.bias)
+    vectors = torch.stack(
+        [backbone.siglip.texts([prompt.format(name) for name in SIGHTS]) for prompt in prompts]
+    )
+    recogniser.prototypes.copy_(nn.functional.normalize(vectors.float().sum(dim=0), dim=1))
+    labels, answers = (
+        types.repeat(len(train) // len(types)),
+        valid_types.repeat(len(valid) // len(valid_types)),
+    )
+    # A type that the catalogue lacks keeps SigLIP's own reading; the probe must not learn to rule it out.
+    absent = torch.bincount(labels, minlength=len(TYPES)) == 0
+    offsets = recogniser.untrained(train.pooled)[:, :-1].masked_fill(absent, -1e4)
+
+    def validate() -> float:
+        return float((recogniser(valid.pooled).argmax(dim=1) == answers).float().mean())
+
+    fit_label_probe(recogniser.probe, train.pooled, labels, validate, offsets, penalties=(1.0, 0.3, 0.1))
 
 
 def fit_label_probe(
@@ -93,7 +112,9 @@ def fit_label_probe(
         def loss(penalty: float = penalty) -> Tensor:
             probe.zero_grad()
             value = nn.functional.cross_entropy(probe.linear(inputs) + offsets, labels, weights)
-            value = value + penalty * probe.linear.weight.square().sum() + 1e-3 * probe.linear.bias.square().sum()
+            value = (
+                value + penalty * probe.linear.weight.square().sum() + 1e-3 * probe.linear.bias.square().sum()
+            )
             value.backward()
             return value
 

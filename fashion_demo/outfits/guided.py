@@ -1,0 +1,76 @@
+"""The default fusion.
+
+It weighs the words first, then the regions in the light of those words, and is held to the garment by a
+prior. What it attended to and the photo as a whole go through one ReLU layer. That keeps the vector
+piecewise linear in the regions' weights, so a pair's cosine splits exactly into a term for each region.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from fashion_demo.backbone.probes import Standardise, garment_mean, garment_prior
+from fashion_demo.outfits.fusion import (
+    Fused,
+    Fusion,
+    FusionConfig,
+    Pieces,
+    attend,
+    attend_words,
+    pool,
+    scorer,
+)
+
+_GARMENT_STRENGTH = 4.0
+_TEXT_SCALE = 0.5
+_DIRECT = 128
+_DIRECT_SCALE = 0.3
+
+
+class Guided(Fusion):
+    likeness: Tensor  # the photos' main directions of variation: pieces that look alike tend to match
+
+    def __init__(self, config: FusionConfig) -> None:
+        super().__init__()
+        channels, word_channels = config.channels, config.word_channels
+        self.size, self.direct = config.size + _DIRECT, _DIRECT
+        self.standardise_pooled = Standardise(channels)
+        self.standardise_regions = Standardise(channels)
+        self.standardise_words = Standardise(word_channels)
+        self.score_words = scorer(word_channels, 16)
+        self.query = nn.Sequential(
+            nn.Linear(channels + word_channels, 16), nn.Tanh(), nn.Linear(16, channels)
+        )
+        self.mix = nn.Linear(2 * channels + word_channels, config.size)
+        self.dropout = nn.Dropout(config.dropout)
+        self.register_buffer("likeness", torch.zeros(2 * channels, _DIRECT))
+
+    def prepare(self, samples: Pieces) -> None:
+        garments = garment_mean(samples.regions, samples.garment)
+        self.standardise_pooled.fit(samples.pooled)
+        self.standardise_regions.fit(garments)
+        self.standardise_words.fit(samples.words[samples.present])
+        photos = torch.cat(
+            [self.standardise_regions(garments), self.standardise_pooled(samples.pooled)], dim=1
+        )
+        variances, directions = torch.linalg.eigh(photos.T.cov())
+        # Half whitened: the largest directions only tell the types apart.
+        scaled = (directions * variances.clamp(min=1e-2) ** -0.25)[:, -_DIRECT:]
+        self.likeness.copy_(_DIRECT_SCALE * scaled / (photos @ scaled).std())
+
+    def forward(self, pieces: Pieces) -> Fused:
+        vectors = self.standardise_words(pieces.words)
+        words = attend_words(self.score_words(vectors), pieces.present)
+        text = _TEXT_SCALE * pool(words, vectors)
+        whole = self.standardise_pooled(pieces.pooled)
+
+        x = pieces.regions.float()
+        query = self.query(self.dropout(torch.cat([whole, text], dim=1))) / x.shape[2]
+        logits = (query[:, None] @ x.mT)[:, 0] + garment_prior(pieces.garment, _GARMENT_STRENGTH)
+        regions = attend(logits, pieces)
+        # Each region is centred by itself, so that its term says how it differs from the usual.
+        usual = self.standardise_regions
+        attended = (pool(regions, x) - regions.sum(dim=1, keepdim=True) * usual.mean) / usual.spread
+
+        photo = torch.cat([attended, whole], dim=1)
+        mixed = self.mix(self.dropout(torch.cat([photo, text], dim=1))).relu()
+        return Fused(torch.cat([mixed, photo @ self.likeness], dim=1), regions, words)

@@ -1,0 +1,46 @@
+"""Something that a model answered, in a form that can be voted on and run again."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from fashion_demo.pilot.pieces import Kept, Opener
+
+if TYPE_CHECKING:  # reading feedback should not wait for torch
+    from fashion_demo.items import Item
+    from fashion_demo.stylist import Stylist
+
+Task = Literal["score", "swap", "blank", "caption"]
+
+
+@dataclass(frozen=True)
+class Case:
+    task: Task
+    given: list[Kept]  # the outfit, or the dress
+    candidates: list[Kept]  # a blank's; or a swap's two, the piece that goes and the one that comes
+    model: str
+    revision: str
+
+    def id(self, owner: str) -> str:
+        """The same for the same question to the same weights, so that a visitor has one vote on it."""
+        given, candidates = (
+            [(piece.digest, piece.type, piece.description or "") for piece in pieces]
+            for pieces in (self.given, self.candidates)
+        )
+        question = (sorted(given), candidates if self.task == "swap" else sorted(candidates))
+        asked = given[0][0] if self.task == "caption" else question
+        return hashlib.sha256(repr((owner, self.task, self.revision, asked)).encode()).hexdigest()[:32]
+
+    def answer(self, stylist: "Stylist", item: Callable[[Kept], "Item"], open_: Opener) -> dict[str, Any]:
+        if self.task == "caption":
+            return stylist.caption(open_(self.given[0])).summary()
+        given, candidates = [item(piece) for piece in self.given], [item(piece) for piece in self.candidates]
+        if self.task == "score":
+            result = stylist.score(given)
+            return {"score": result.score, "weakest": result.weakest}
+        if self.task == "swap":
+            before, after = (stylist.score([*given, candidate]).score for candidate in candidates)
+            return {"before": before, "after": after}
+        choice = stylist.fill_blank(given, candidates)
+        return {"best": choice.best, "scores": choice.scores}

@@ -1,0 +1,88 @@
+"""Feedback: one vote a visitor and case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, insert, select, update
+
+from fashion_demo.limits import MAX_NOTE, MAX_VOTES, checked_text
+from fashion_demo.pilot.cases import Case
+from fashion_demo.pilot.pieces import Opener, check_room, put_copies, read_copies
+from fashion_demo.pilot.schema import copies, votes
+from fashion_demo.pilot.store import Store, now
+
+
+@dataclass(frozen=True)
+class Vote:
+    id: str
+    owner: str
+    case: Case
+    output: dict[str, Any]
+    agree: bool
+    pick: int | None  # the stylist's own choice among the candidates
+    comment: str | None
+    correction: str | None  # of the style caption
+    created: datetime
+
+
+def cast_vote(
+    store: Store,
+    owner: str,
+    case: Case,
+    output: dict[str, Any],
+    open_: Opener,
+    agree: bool,
+    pick: str | None = None,
+    comment: str | None = None,
+    correction: str | None = None,
+) -> None:
+    """Record a vote, or change the earlier one. `pick` is a candidate's digest; None leaves a detail as it was."""
+    texts = {"comment": comment, "correction": correction}
+    values: dict[str, Any] = {
+        name: checked_text(t, MAX_NOTE, name) for name, t in texts.items() if t is not None
+    }
+    id_ = case.id(owner)
+    with store.writing() as connection:
+        if not (held := read_copies(connection, copies.c.holder == id_)[id_]):
+            check_room(connection, votes, owner, MAX_VOTES)
+            held = [*case.given, *case.candidates]
+            put_copies(connection, owner, id_, held, open_)
+            asked = {
+                "task": case.task,
+                "given": len(case.given),
+                "model": case.model,
+                "revision": case.revision,
+            }
+            connection.execute(
+                insert(votes).values(id=id_, owner=owner, output=output, agree=agree, created=now(), **asked)
+            )
+        if pick is not None or agree:
+            digests = [piece.digest for piece in held[len(case.given) :]]
+            values["pick"] = digests.index(pick) if pick in digests else None
+        connection.execute(update(votes).filter_by(id=id_).values(agree=agree, **values))
+
+
+def opinions(store: Store, owner: str, cases: Sequence[Case]) -> list[Row[Any] | None]:
+    """The visitor's vote on each case, if they have cast one."""
+    ids = [case.id(owner) for case in cases]
+    with store.reading() as connection:
+        found = {row.id: row for row in connection.execute(select(votes).where(votes.c.id.in_(ids)))}
+    return [found.get(id_) for id_ in ids]
+
+
+def list_votes(store: Store, **equal: object) -> list[Vote]:
+    """Everyone's votes, oldest first; or those with these values, such as one `owner`."""
+    with store.reading() as connection:
+        rows = connection.execute(select(votes).filter_by(**equal).order_by(votes.c.created)).all()
+        held = read_copies(connection, copies.c.holder.in_(select(votes.c.id).filter_by(**equal)))
+    return [
+        Vote(
+            row.id,
+            row.owner,
+            Case(row.task, held[row.id][: row.given], held[row.id][row.given :], row.model, row.revision),
+            *(row.output, row.agree, row.pick, row.comment, row.correction, row.created),
+        )
+        for row in rows
+    ]

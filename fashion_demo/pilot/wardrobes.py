@@ -1,0 +1,61 @@
+"""A visitor's own pieces."""
+
+import uuid
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import delete, insert, select, update
+
+from fashion_demo.errors import InputError
+from fashion_demo.limits import MAX_STORED_PIECES
+from fashion_demo.photos import Photo
+from fashion_demo.pilot.pieces import Kept, check_room, drop_unused_photos, packed, put_photo
+from fashion_demo.pilot.schema import pieces
+from fashion_demo.pilot.store import Store, now
+
+
+def add_piece(
+    store: Store, owner: str, photo: Photo, type_: str, description: str | None
+) -> tuple[Kept, bool]:
+    """The wardrobe's piece with this photo, and whether it is new."""
+    content = packed(photo)
+    with store.writing() as connection:
+        if known := connection.execute(select(pieces).filter_by(owner=owner, digest=photo.digest)).first():
+            return Kept.of(known), False
+        check_room(connection, pieces, owner, MAX_STORED_PIECES)
+        piece = Kept(uuid.uuid4().hex, photo.digest, photo.name, type_, description)
+        put_photo(connection, owner, photo.digest, lambda: content)
+        connection.execute(insert(pieces).values(owner=owner, created=now(), **asdict(piece)))
+    return piece, True
+
+
+def list_pieces(store: Store, owner: str) -> list[Kept]:
+    """Oldest first."""
+    with store.reading() as connection:
+        rows = connection.execute(
+            select(pieces).filter_by(owner=owner).order_by(pieces.c.created, pieces.c.id)
+        )
+        return [Kept.of(row) for row in rows]
+
+
+def change_piece(store: Store, owner: str, id_: str, **values: Any) -> Kept:
+    with store.writing() as connection:
+        changed = update(pieces).filter_by(owner=owner, id=id_).values(**values).returning(pieces)
+        if (row := connection.execute(changed).first()) is None:
+            raise InputError("That piece is not in your wardrobe.")
+        return Kept.of(row)
+
+
+def delete_piece(store: Store, owner: str, id_: str) -> None:
+    with store.writing() as connection:
+        connection.execute(delete(pieces).filter_by(owner=owner, id=id_))
+        drop_unused_photos(connection, owner)
+
+
+def list_captions(store: Store, owner: str) -> list[tuple[Kept, dict[str, str]]]:
+    """The captioned dresses, oldest first, with any corrections."""
+    captioned = select(pieces).filter_by(owner=owner).where(pieces.c.captions.is_not(None))
+    with store.reading() as connection:
+        return [
+            (Kept.of(row), row.captions) for row in connection.execute(captioned.order_by(pieces.c.created))
+        ]
