@@ -93,6 +93,13 @@ def find_photos(folder: Path) -> list[Path]:
     )
 
 
+def read_type(row: Row) -> str | None:
+    try:
+        return parse_type(row["type"]) if row.get("type") else None
+    except InputError as error:
+        raise row.error(str(error)) from None
+
+
 def read_split(row: Row) -> str | None:
     if (split := row.get("split")) is None:
         return None
@@ -105,16 +112,12 @@ def read_split(row: Row) -> str | None:
 def listed_pieces(table: Path) -> dict[str, Piece]:
     pieces: dict[str, Piece] = {}
     for row in read_table(table, ["image"]):
-        try:
-            type_ = parse_type(row["type"]) if row.get("type") else None
-        except InputError as error:
-            raise row.error(str(error)) from None
         id_ = row.get("id") or row["image"].replace("\\", "/")
         season = row.cells.get("season", "").lower() or None
         piece = Piece(
             id_,
             row.file("image"),
-            type_,
+            read_type(row),
             row.get("description"),
             read_split(row),
             season,

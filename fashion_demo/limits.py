@@ -14,6 +14,7 @@ MAX_STORED_PIECES = 10_000  # a visitor
 MAX_STORED_MEGABYTES = 3000
 MAX_LOOKS = 500
 MAX_VOTES = 20_000
+MAX_WAITING_MEGABYTES = 4000  # of uploads and downloads in transit, from all visitors together
 MAX_QUEUE = 64  # slow jobs waiting, from all visitors together
 
 

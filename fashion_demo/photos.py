@@ -41,14 +41,14 @@ class Photo:
 PhotoSource = str | os.PathLike[str] | Image.Image | Photo
 
 
-def load_photo(source: PhotoSource) -> Photo:
+def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
     """Read a path or a PIL image, or raise `InputError` with the file's name and the cause."""
     if isinstance(source, Photo):
         return source
     if not isinstance(source, str | os.PathLike | Image.Image):
         raise InputError(f"A photo must be a path or a PIL image, not {type(source).__name__}.")
     path = getattr(source, "filename", "") if isinstance(source, Image.Image) else source
-    name = Path(path).name or "The photo"
+    name = name or Path(path).name or "The photo"
     try:
         image = _standardise(source) if isinstance(source, Image.Image) else _read(Path(source))
     except InputError as error:

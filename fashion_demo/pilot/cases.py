@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from fashion_demo.errors import InputError
 from fashion_demo.pilot.pieces import Kept, Opener
 
 if TYPE_CHECKING:  # reading feedback should not wait for torch
@@ -21,6 +22,16 @@ class Case:
     candidates: list[Kept]  # a blank's; or a swap's two, the piece that goes and the one that comes
     model: str
     revision: str
+
+    def __post_init__(self) -> None:
+        if self.task not in get_args(Task):
+            raise InputError(f"“{self.task}” is not a task. Use one of: {', '.join(get_args(Task))}.")
+        if self.task == "caption" and len(self.given) != 1:
+            raise InputError("A caption is of one dress.")
+        if self.task != "blank" and len(self.candidates) != (2 if self.task == "swap" else 0):
+            raise InputError(
+                "A swap has two candidates, the piece that goes and the one that comes; a score has none."
+            )
 
     def id(self, owner: str) -> str:
         """The same for the same question to the same weights, so that a visitor has one vote on it."""

@@ -75,8 +75,9 @@ def annotate_look(store: Store, owner: str, id_: str, name: str, note: str) -> N
             raise InputError(_GONE)
 
 
-def delete_look(store: Store, owner: str, id_: str) -> None:
+def delete_look(store: Store, owner: str, id_: str) -> list[str]:
+    """Returns the digests of the photos that went with it."""
     with store.writing() as connection:
         if connection.execute(delete(looks).filter_by(owner=owner, id=id_)).rowcount:
             connection.execute(delete(copies).filter_by(holder=id_))
-            drop_unused_photos(connection, owner)
+        return drop_unused_photos(connection, owner)

@@ -79,12 +79,14 @@ def read_copies(connection: Connection, which: ColumnElement[bool]) -> dict[str,
     return held
 
 
-def drop_unused_photos(connection: Connection, owner: str) -> None:
+def drop_unused_photos(connection: Connection, owner: str) -> list[str]:
     unused = [
         photos.c.digest.not_in(select(table.c.digest).where(table.c.owner == owner))
         for table in (pieces, copies)
     ]
-    connection.execute(delete(photos).where(photos.c.owner == owner, *unused))
+    return list(
+        connection.scalars(delete(photos).where(photos.c.owner == owner, *unused).returning(photos.c.digest))
+    )
 
 
 def check_room(connection: Connection, table: Any, owner: str, limit: int) -> None:

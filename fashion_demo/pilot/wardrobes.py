@@ -46,10 +46,11 @@ def change_piece(store: Store, owner: str, id_: str, **values: Any) -> Kept:
         return Kept.of(row)
 
 
-def delete_piece(store: Store, owner: str, id_: str) -> None:
+def delete_piece(store: Store, owner: str, id_: str) -> list[str]:
+    """Returns the digests of the photos that went with it."""
     with store.writing() as connection:
         connection.execute(delete(pieces).filter_by(owner=owner, id=id_))
-        drop_unused_photos(connection, owner)
+        return drop_unused_photos(connection, owner)
 
 
 def list_captions(store: Store, owner: str) -> list[tuple[Kept, dict[str, str]]]:

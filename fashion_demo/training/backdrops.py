@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 from scipy import ndimage
 
-Pixels = NDArray[np.float32]
+from fashion_demo.cutouts import Pixels, fit_backdrop
+
 Masked = tuple[Image.Image, Image.Image]  # a photo, and how much of each pixel is the piece
 
 _SIDE = 320
@@ -25,7 +26,7 @@ def cut_out(photo: Image.Image) -> Masked:
     if not outline.any():
         return photo, Image.new("L", photo.size, 255)
     inside = _between(outline, axis=0) & _between(outline, axis=1)
-    difference = np.abs(pixels - _backdrop(pixels, ~inside)).max(axis=2)
+    difference = np.abs(pixels - fit_backdrop(pixels, ~inside)).max(axis=2)
     strong, typical = np.percentile(difference[inside], (90, 70))
     piece = inside & (difference > np.clip(0.35 * typical, 3, 30))
     if strong < 45:  # too pale for colour to tell
@@ -40,14 +41,6 @@ def _between(marks: NDArray[np.bool_], axis: int) -> NDArray[np.bool_]:
     before = np.logical_or.accumulate(marks, axis)
     after = np.flip(np.logical_or.accumulate(np.flip(marks, axis), axis), axis)
     return before & after
-
-
-def _backdrop(pixels: Pixels, known: NDArray[np.bool_]) -> Pixels:
-    """The backdrop's shading, carried across the piece from where it shows."""
-    y, x = np.mgrid[-1 : 1 : pixels.shape[0] * 1j, -1 : 1 : pixels.shape[1] * 1j]
-    terms = np.stack([x**i * y**j for i in range(3) for j in range(4)], axis=-1)
-    fit = np.linalg.lstsq(terms[known][::7], pixels[known][::7], rcond=None)[0]
-    return np.asarray(terms @ fit, dtype=np.float32)
 
 
 def tinted(photo: Image.Image, mask: Image.Image, rng: np.random.Generator) -> Masked:

@@ -58,7 +58,8 @@ def import_polyvore(source: Path, out: Path, version: str = "disjoint") -> dict[
     (out / "items.csv").write_bytes(spreadsheet(("id", "image", "type", "category", "description"), rows))
     (out / "outfits.csv").write_bytes(spreadsheet(("outfit", "item", "split"), found.outfits))
     for name, lines in found.questions.items():
-        (out / name).write_text("".join(json.dumps(line) + "\n" for line in lines))
+        if lines:
+            (out / name).write_text("".join(json.dumps(line) + "\n" for line in lines))
     return found.summary()
 
 

@@ -1,0 +1,56 @@
+"""Maps as translucent pictures to lay over a photo, in scales that colour-blind eyes can read."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from fashion_demo.backbone.framing import Map
+
+# RGBA at even steps. Attention runs from shade to light, so that it reads on a garment of any colour.
+_ATTENTION = [
+    (24, 22, 58, 125),
+    (38, 96, 130, 70),
+    (150, 205, 110, 45),
+    (250, 230, 50, 85),
+    (255, 232, 20, 135),
+]
+_EVIDENCE = [
+    (235, 110, 0, 200),
+    (240, 130, 20, 115),
+    (128, 128, 128, 0),
+    (30, 130, 245, 115),
+    (0, 100, 235, 200),
+]
+_SOFTENING = 2.2  # pixels of the map: rounds off the corners of the regions
+
+
+def attention(weights: Map) -> Image.Image:
+    return _coloured(weights / weights.max(), _ATTENTION)
+
+
+def attention_url(weights: Map) -> str:
+    return _url(attention(weights))
+
+
+def evidence_urls(*maps: Map) -> list[str]:
+    """On one scale, so that the photos can be compared."""
+    strongest = max(1e-9, *(float(np.abs(values).max()) for values in maps))
+    return [_url(_coloured(0.5 + values / (2 * strongest), _EVIDENCE)) for values in maps]
+
+
+def _coloured(levels: Map, scale: list[tuple[int, int, int, int]]) -> Image.Image:
+    image = Image.fromarray((255 * levels).round().astype(np.uint8)).filter(
+        ImageFilter.GaussianBlur(_SOFTENING)
+    )
+    steps = np.linspace(0, 255, len(scale))
+    palette = np.stack([np.interp(np.arange(256), steps, channel) for channel in zip(*scale, strict=True)])
+    image.putpalette(palette.T.astype(np.uint8).tobytes(), "RGBA")
+    return image
+
+
+def _url(image: Image.Image) -> str:
+    content = io.BytesIO()
+    image.save(content, "PNG", compress_level=1)
+    return f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"

@@ -1,0 +1,117 @@
+"""Photos, uploads and downloads. Gradio's own file routes serve anyone who has the link; these ask who it is."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import anyio
+from starlette.background import BackgroundTask
+from starlette.datastructures import UploadFile
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from fashion_demo.errors import FashionDemoError, InputError, StoreError
+from fashion_demo.limits import MAX_QUEUE
+from fashion_demo.ui import uploads
+from fashion_demo.ui.downloads import DOWNLOADS
+from fashion_demo.ui.pictures import Kind
+from fashion_demo.ui.studio import Studio
+from fashion_demo.ui.tabs import lead
+from fashion_demo.ui.visit import Visit
+from fashion_demo.ui.visitors import visitor_of
+
+STATIC = Path(__file__).with_name("static")
+
+Result = TypeVar("Result")
+
+
+class Routes:
+    def __init__(self, studio: Studio) -> None:
+        self.studio = studio
+        # Slow work has threads of its own, so that a rescore never waits for one.
+        self._slow, self._pictures = anyio.CapacityLimiter(2), anyio.CapacityLimiter(2)
+
+    def all(self) -> list[BaseRoute]:
+        def route(path: str, handler: Callable[[Visit, Request], Awaitable[Response]], method: str) -> Route:
+            async def answer(request: Request) -> Response:
+                try:
+                    return await handler(Visit(self.studio, visitor_of(request)), request)
+                except FashionDemoError as error:
+                    return PlainTextResponse(str(error), 400 if isinstance(error, InputError) else 503)
+
+            return Route(path, answer, methods=[method])
+
+        return [
+            Mount("/fashion/static", StaticFiles(directory=STATIC)),
+            route("/fashion/photo/{kind}", self._photo, "GET"),
+            route("/fashion/download/{what}", self._download, "GET"),
+            route("/fashion/upload", self._upload, "POST"),
+            route("/gradio_api/upload", self._upload_for_api, "POST"),
+        ]
+
+    async def _photo(self, visit: Visit, request: Request) -> Response:
+        kind, ref = request.path_params["kind"], request.query_params.get("ref", "")
+
+        def picture() -> bytes:
+            if kind == "voted":
+                votes = lead.everyones_votes(visit, id=ref.partition(".")[0])
+                for garment in (g for vote in votes for g in lead.voted_on(visit, vote) if g.ref == ref):
+                    return self.studio.picture(garment, "small")
+            if kind not in get_args(Kind):
+                raise InputError("There is no such photo.")
+            return self.studio.picture(visit.garment(ref), kind)
+
+        content = await anyio.to_thread.run_sync(picture, limiter=self._pictures)
+        return Response(content, media_type="image/webp", headers={"cache-control": "private, max-age=86400"})
+
+    async def _download(self, visit: Visit, request: Request) -> Response:
+        if (write := DOWNLOADS.get(request.path_params["what"])) is None:
+            raise InputError("There is no such download.")
+        path = uploads.new_place()
+        try:
+            name = await self._queued(partial(write, visit, request.query_params, path))
+        except OSError as error:
+            path.unlink(missing_ok=True)
+            raise StoreError(f"The server cannot make the file now: {error.strerror}.") from error
+        headers = {"cache-control": "no-store"}
+        return FileResponse(path, headers=headers, filename=name, background=BackgroundTask(path.unlink))
+
+    async def _upload(self, visit: Visit, request: Request) -> Response:
+        path, name = await self._received(request)
+
+        def add() -> dict[str, Any]:
+            if name.lower().endswith((".csv", ".tsv")):
+                return {"note": uploads.apply_table(visit, path, name)}
+            photo = uploads.read_photo(path, name)
+            piece, new = (
+                uploads.add_dress(visit, photo) if "dress" in request.query_params else visit.add(photo)
+            )
+            return {"ref": piece.id, "new": new}
+
+        return JSONResponse(await self._queued(add))
+
+    async def _upload_for_api(self, visit: Visit, request: Request) -> Response:
+        path, _ = await self._received(request)
+        return JSONResponse([str(path)])
+
+    async def _received(self, request: Request) -> tuple[Path, str]:
+        self._check_queue()
+        try:
+            async with request.form(max_files=1) as form:
+                if not isinstance(upload := form.get("files"), UploadFile):
+                    raise InputError("Send one file, in the field “files”.")
+                path = await anyio.to_thread.run_sync(uploads.receive, upload)
+                return path, uploads.file_name(upload.filename)
+        except OSError as error:
+            raise StoreError(f"The server cannot take files now: {error.strerror}.") from error
+
+    async def _queued(self, work: Callable[[], Result]) -> Result:
+        self._check_queue()
+        return await anyio.to_thread.run_sync(work, limiter=self._slow)
+
+    def _check_queue(self) -> None:
+        if self._slow.statistics().tasks_waiting >= MAX_QUEUE:
+            raise StoreError("The server is busy. Try again in a minute.")

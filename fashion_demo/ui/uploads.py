@@ -1,0 +1,107 @@
+"""Files that visitors send. Each waits under a name that nobody can guess, and goes once it has been read."""
+
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from starlette.datastructures import UploadFile
+
+from fashion_demo.catalog import read_type
+from fashion_demo.errors import InputError
+from fashion_demo.limits import MAX_FILES, MAX_NAME, MAX_NOTE, MAX_WAITING_MEGABYTES, checked_text
+from fashion_demo.paths import home
+from fashion_demo.photos import Photo, load_photo
+from fashion_demo.pilot.pieces import Kept
+from fashion_demo.pilot.wardrobes import change_piece, list_captions
+from fashion_demo.tables import Row, read_table
+from fashion_demo.ui.visit import Visit
+
+_STALE_SECONDS = 600
+
+
+def folder() -> Path:
+    return (home() / "transit").resolve()
+
+
+def new_place() -> Path:
+    """Where a file on its way in or out can wait. Making one clears away those that were abandoned."""
+    waiting = 0
+    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    for path in folder().iterdir():
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _STALE_SECONDS:
+                path.unlink()
+            waiting += path.stat().st_size
+    if waiting > MAX_WAITING_MEGABYTES * 1e6:
+        raise InputError("The server is busy with other files. Try again in a few minutes.")
+    return folder() / secrets.token_hex(24)
+
+
+def receive(upload: UploadFile) -> Path:
+    with (path := new_place()).open("wb") as file:
+        shutil.copyfileobj(upload.file, file)
+    return path
+
+
+@contextmanager
+def taken(path: str | Path) -> Iterator[Path]:
+    if (file := Path(path)).parent != folder() or not file.is_file():
+        raise InputError("Upload the file itself. The server reads no path and fetches no URL.")
+    try:
+        yield file
+    finally:
+        file.unlink(missing_ok=True)
+
+
+def file_name(given: object) -> str:
+    return (checked_text(PureWindowsPath(str(given or "")).name[-MAX_NAME:], MAX_NAME, "name")) or "The file"
+
+
+def read_photo(path: str | Path, name: object) -> Photo:
+    with taken(path) as file:
+        return load_photo(file, file_name(name))
+
+
+def add_dress(visit: Visit, photo: Photo) -> tuple[Kept, bool]:
+    """Caption it first, so that a refused photo is not stored. Captions that were corrected stay."""
+    captions: dict[str, Any] = visit.stylist.caption(photo).summary()
+    piece, new = visit.add(photo, "all-body")
+    if new or piece.id not in {known.id for known, _ in list_captions(visit.store, visit.owner)}:
+        change_piece(visit.store, visit.owner, piece.id, captions=captions)
+    return piece, new
+
+
+def apply_table(visit: Visit, path: Path, name: str) -> str:
+    """Give the wardrobe's pieces the types and descriptions that a table has for their file names."""
+    with taken(path) as file:
+        try:
+            rows = _by_file_name(read_table(file, ["image"]))
+        except InputError as error:
+            raise InputError(str(error).replace(file.name, name)) from None
+    garments = {garment.name.lower(): garment for garment in visit.mine.all()}  # of two alike, the newer
+    found = [(garments[key], row) for key, row in rows.items() if key in garments]
+    if not found:
+        raise InputError(f"{name} names no photo that is in your wardrobe. Add its photos along with it.")
+    if len(found) > MAX_FILES:
+        raise InputError(f"{name} describes more than {MAX_FILES:,} of your pieces. Split it.")
+    for garment, row in found:
+        visit.change(
+            garment.ref, read_type(row) or str(garment.type), row.get("description") or garment.description
+        )
+    return f"{name}: {len(found):,} of its {len(rows):,} rows matched a photo in your wardrobe."
+
+
+def _by_file_name(rows: list[Row]) -> dict[str, Row]:
+    """Every row is checked before any piece is changed."""
+    named: dict[str, Row] = {}
+    for row in rows:
+        read_type(row)
+        if len(row.get("description") or "") > MAX_NOTE:
+            raise row.error(f"the description is longer than {MAX_NOTE:,} characters.")
+        if named.setdefault(name := file_name(row["image"]).lower(), row).cells != row.cells:
+            raise row.error(f"an earlier row also names a photo “{name}”. Give each photo its own name.")
+    return named

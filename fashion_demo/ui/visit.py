@@ -1,0 +1,126 @@
+"""One visitor's view of the studio. The page and the API reach pieces only through it, so only their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from fashion_demo.catalog import parse_type
+from fashion_demo.errors import InputError
+from fashion_demo.items import Item
+from fashion_demo.limits import MAX_CANDIDATES, MAX_NOTE, MAX_PIECES, checked_text
+from fashion_demo.photos import Photo
+from fashion_demo.pilot import looks, votes, wardrobes
+from fashion_demo.pilot.cases import Case, Task
+from fashion_demo.pilot.looks import Look
+from fashion_demo.pilot.pieces import Kept
+from fashion_demo.stylist import Stylist
+from fashion_demo.ui.reasons import reason
+from fashion_demo.ui.shelf import CATALOG, Garment, Shelf
+from fashion_demo.ui.studio import Studio
+from fashion_demo.ui.visitors import Visitor
+
+Source = Literal["mine", "catalog"]
+
+
+@dataclass
+class Visit:
+    studio: Studio
+    visitor: Visitor
+
+    def __post_init__(self) -> None:
+        self.owner, self.store, self.stylist = self.visitor.owner, self.studio.store, self.studio.stylist
+
+    @property
+    def mine(self) -> Shelf:
+        return self.studio.wardrobe(self.owner)
+
+    def shelf(self, source: Source) -> Shelf:
+        return self.mine if source == "mine" else self.studio.catalog
+
+    def find(self, ref: str) -> Garment | None:
+        if ref.startswith(CATALOG):
+            return self.studio.catalog.garments.get(ref)
+        return self._copies.get(ref) if "." in ref else self.mine.garments.get(ref)
+
+    def garment(self, ref: str) -> Garment:
+        if (garment := self.find(ref)) is None:
+            raise InputError("That piece is not in your wardrobe.")
+        return garment
+
+    def garments(self, refs: Sequence[str]) -> list[Garment]:
+        if len(refs) > MAX_PIECES + MAX_CANDIDATES:
+            raise InputError(f"The most is {MAX_PIECES} pieces and {MAX_CANDIDATES} candidates.")
+        return [self.garment(ref) for ref in refs]
+
+    def items(self, refs: Sequence[str], stylist: Stylist | None = None) -> list[Item]:
+        return [self.studio.item(garment, stylist or self.stylist) for garment in self.garments(refs)]
+
+    def add(
+        self, photo: Photo, type_: str | None = None, description: str | None = None
+    ) -> tuple[Kept, bool]:
+        """Store a photo, with a detected type and a suggested description unless given; and whether it is new."""
+        description = checked_text(description, MAX_NOTE, "description")
+        item = self.stylist.item(photo, type_)
+        piece, new = wardrobes.add_piece(
+            self.store, self.owner, photo, item.type, description or self.stylist.describe(item)
+        )
+        self._shelve(piece, photo)
+        return piece, new
+
+    def change(self, ref: str, type_: str, description: str | None) -> None:
+        values = {
+            "type": parse_type(type_),
+            "description": checked_text(description, MAX_NOTE, "description"),
+        }
+        self._shelve(wardrobes.change_piece(self.store, self.owner, ref, **values), self.garment(ref).open())
+
+    def delete(self, ref: str) -> None:
+        self.studio.forget_photos(wardrobes.delete_piece(self.store, self.owner, ref))
+        self.mine.remove(ref)
+
+    def save_look(self, refs: Sequence[str], name: str | None) -> Look:
+        result = self.stylist.score(self.items(refs))
+        why = reason(result, [garment.label for garment in self.garments(refs)])
+        return looks.save_look(self.store, self.owner, name, self._kept(refs), self._open, result.score, why)
+
+    def worn_in(self, look: Look) -> list[Garment]:
+        """The look's own copies of its pieces, which outlive the wardrobe's."""
+        return [
+            Garment.stored(self.store, self.owner, p, f"{look.id}.{n}") for n, p in enumerate(look.pieces)
+        ]
+
+    def case(
+        self, task: Task, given: Sequence[str], candidates: Sequence[str] = (), stylist: Stylist | None = None
+    ) -> Case:
+        stylist = stylist or self.stylist
+        if task == "caption":
+            name, revision = "captions", stylist.caption_model.revision
+        else:
+            name, revision = stylist.outfit_model.config.fusion.name, stylist.outfit_model.revision
+        return Case(task, self._kept(given), self._kept(candidates), name, revision)
+
+    def vote(
+        self, case: Case, agree: bool, stylist: Stylist | None = None, pick: str | None = None, **texts: Any
+    ) -> None:
+        """The server works the answer out again, so a vote never rests on what a browser says that it saw."""
+        output = case.answer(stylist or self.stylist, lambda p: self.items([p.id], stylist)[0], self._open)
+        digest = self._kept([pick])[0].digest if pick else pick
+        votes.cast_vote(self.store, self.owner, case, output, self._open, agree, digest, **texts)
+
+    @cached_property
+    def _copies(self) -> dict[str, Garment]:
+        return {g.ref: g for look in looks.list_looks(self.store, self.owner) for g in self.worn_in(look)}
+
+    def _kept(self, refs: Sequence[str]) -> list[Kept]:
+        return [
+            Kept(ref, item.photo.digest, item.name, item.type, item.description)
+            for ref, item in zip(refs, self.items(refs), strict=True)
+        ]
+
+    def _open(self, piece: Kept) -> Photo:
+        return self.garment(piece.id).open()
+
+    def _shelve(self, piece: Kept, photo: Photo) -> None:
+        item = self.stylist.item(photo, piece.type, piece.description)
+        self.mine.put(Garment.stored(self.store, self.owner, piece), item)
