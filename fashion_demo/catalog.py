@@ -74,9 +74,7 @@ def read_catalog(folder: Path) -> Catalog:
     if items.exists():
         pieces = listed_pieces(items)
     else:
-        pieces = {
-            (id_ := path.relative_to(folder).as_posix()): Piece(id_, path) for path in find_photos(folder)
-        }
+        pieces = {(id_ := path.relative_to(folder).as_posix()): Piece(id_, path) for path in find_photos(folder)}
     if not pieces:
         raise InputError(f"The catalogue {folder} holds no photos.")
     return Catalog(folder, pieces, _outfits(outfits, pieces) if outfits.exists() else [])
@@ -115,13 +113,7 @@ def listed_pieces(table: Path) -> dict[str, Piece]:
         id_ = row.get("id") or row["image"].replace("\\", "/")
         season = row.cells.get("season", "").lower() or None
         piece = Piece(
-            id_,
-            row.file("image"),
-            read_type(row),
-            row.get("description"),
-            read_split(row),
-            season,
-            row.get("category"),
+            id_, row.file("image"), read_type(row), row.get("description"), read_split(row), season, row.get("category")
         )
         if pieces.setdefault(id_, piece) != piece:
             raise row.error(f"the id “{id_}” already names another piece.")

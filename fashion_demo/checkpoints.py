@@ -90,11 +90,7 @@ class Checkpoint(nn.Module):
     @property
     def _backbone_key(self) -> str:
         backbone = self.config.backbone
-        return (
-            f"{backbone.photo_key} {backbone.word_key}"
-            if isinstance(backbone, BackboneConfig)
-            else str(backbone)
-        )
+        return f"{backbone.photo_key} {backbone.word_key}" if isinstance(backbone, BackboneConfig) else str(backbone)
 
     @classmethod
     def _read_config(cls, settings: Any) -> Any:
@@ -105,10 +101,7 @@ class Checkpoint(nn.Module):
         if settings.get("format") != FORMAT:
             raise ValueError(f"its format is {settings.get('format')}, not {FORMAT}; upgrade Fashion Demo")
         config = TypeAdapter[Any](cls.config_type).validate_python(settings)
-        if (
-            getattr(config.backbone, "preprocessing", BackboneConfig.preprocessing)
-            != BackboneConfig.preprocessing
-        ):
+        if getattr(config.backbone, "preprocessing", BackboneConfig.preprocessing) != BackboneConfig.preprocessing:
             raise ValueError("it was trained on photos prepared in another way; upgrade Fashion Demo")
         return config
 

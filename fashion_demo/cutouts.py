@@ -36,9 +36,7 @@ def clean_cutout(image: Image.Image) -> Image.Image | None:
     solid = ndimage.binary_erosion(~outside, iterations=2)
     if solid.mean() < 0.002:
         return None
-    if (
-        np.median(difference[solid & (areas == 0)]) > 2 * _SOLID
-    ):  # on a dark piece, a large pale area is a gap
+    if np.median(difference[solid & (areas == 0)]) > 2 * _SOLID:  # on a dark piece, a large pale area is a gap
         outside |= (areas > 0) & (np.bincount(areas.ravel())[areas] > 0.02 * solid.sum())
         solid = ndimage.binary_erosion(~outside, iterations=2)
     rim = solid & ~ndimage.binary_erosion(solid)

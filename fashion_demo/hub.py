@@ -46,8 +46,6 @@ def fetch(source: str | os.PathLike[str], files: Sequence[str], revision: str | 
         for name in files:
             # A pinned revision never changes, so it needs no network once it is here.
             known = revision and try_to_load_from_cache(source, name, revision=revision)
-            folder = Path(
-                known if isinstance(known, str) else hf_hub_download(source, name, revision=revision)
-            ).parent
+            folder = Path(known if isinstance(known, str) else hf_hub_download(source, name, revision=revision)).parent
             revision = folder.name  # the commit, so that all files are of one
     return folder

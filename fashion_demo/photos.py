@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,11 +16,11 @@ from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_MEGABYTES, MAX_MEGAPIXELS
 
 pillow_heif.register_heif_opener()
+# Pillow warns of photos that are within our own limit, and of larger ones just before we refuse them.
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP")
-SUFFIXES = frozenset(
-    suffix for suffix, format_ in Image.registered_extensions().items() if format_ in FORMATS
-)
+SUFFIXES = frozenset(suffix for suffix, format_ in Image.registered_extensions().items() if format_ in FORMATS)
 MIN_SIDE = 16
 WORKING_SIDE = 768  # enough for the page and for a crop of a small piece
 

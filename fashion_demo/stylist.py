@@ -85,9 +85,7 @@ class Stylist:
     def explain(self, item: Item, others: Iterable[Item]) -> Explanation:
         """What the model attended to in `item`, and which parts raise or lower its match with `others`."""
         (item,) = self._checked([item], 1, 1, "An explanation", "piece")
-        return explain(
-            self.scorer, item, self._checked(others, 1, MAX_PIECES, "An explanation", "other piece")
-        )
+        return explain(self.scorer, item, self._checked(others, 1, MAX_PIECES, "An explanation", "other piece"))
 
     def rack(self, items: Iterable[Item] = ()) -> Rack[Any]:
         """A wardrobe to search again and again. Pieces given here have their index as their key."""
@@ -100,9 +98,7 @@ class Stylist:
         self, items: Iterable[Item], index: int, wardrobe: Rack[Key] | Iterable[Item], count: int = 5
     ) -> list[Swap[Key]]:
         """The wardrobe's pieces that would raise the score most in place of `items[index]`."""
-        outfit = [
-            self.scorer.place(item) for item in self._checked(items, 2, MAX_PIECES, "An outfit", "piece")
-        ]
+        outfit = [self.scorer.place(item) for item in self._checked(items, 2, MAX_PIECES, "An outfit", "piece")]
         if index not in range(len(outfit)):
             raise InputError(f"The outfit has {len(outfit)} pieces, so there is none at index {index}.")
         return suggestions.swaps(outfit, index, self._racked(wardrobe, count), count)
@@ -111,27 +107,18 @@ class Stylist:
         self, items: Iterable[Item], wardrobe: Rack[Key] | Iterable[Item], count: int = 5
     ) -> list[Completion[Key]]:
         """Different whole outfits that keep `items`, which may be none, and add pieces from the wardrobe."""
-        locked = [
-            self.scorer.place(item)
-            for item in self._checked(items, 0, MAX_PIECES - 6, "A look", "locked piece")
-        ]
-        if clashes := rules.clashes(
-            [TYPES[piece.type] for piece in locked], [piece.photo for piece in locked]
-        ):
+        locked = [self.scorer.place(item) for item in self._checked(items, 0, MAX_PIECES - 6, "A look", "locked piece")]
+        if clashes := rules.clashes([TYPES[piece.type] for piece in locked], [piece.photo for piece in locked]):
             raise InputError(clashes[0])
         return suggestions.complete(locked, self._racked(wardrobe, count), count)
 
     def search(
-        self,
-        query: str | Item,
-        wardrobe: Rack[Key] | Iterable[Item],
-        count: int = 24,
-        type: str | None = None,
+        self, query: str | Item, wardrobe: Rack[Key] | Iterable[Item], count: int = 24, type: str | None = None
     ) -> list[Key]:
         """The wardrobe's pieces nearest to some words or to a piece, nearest first."""
         types = [TYPES.index(parse_type(type))] if type else range(len(TYPES))
         if isinstance(query, Item):
-            vector, words = self._checked([query], 1, 1, "A search", "piece")[0].photo.pooled, ()
+            vector, words = self._checked([query], 1, 1, "A search", "piece")[0].photo.pooled, split_words(None)
         elif text := checked_text(query, MAX_DESCRIPTION, "search"):
             vector, words = self.backbone.sentence(text), split_words(text)
         else:
@@ -144,21 +131,15 @@ class Stylist:
         (features,) = self.backbone.photos([loaded])
         sighting = self.outfit_model.recogniser.recognise(features.pooled)
         if sighting.dress < _DRESS_THRESHOLD:
-            raise InputError(
-                f"{loaded.name} seems to show {sighting.name}, not a dress. Captions are for dresses."
-            )
+            raise InputError(f"{loaded.name} seems to show {sighting.name}, not a dress. Captions are for dresses.")
         if self.caption_backbone is not self.backbone:
             (features,) = self.caption_backbone.photos([loaded])
         return captioner.caption(self.caption_model, features, baseline)
 
-    def _item(
-        self, photo: Photo, features: PhotoFeatures, type_: str | None, description: str | None
-    ) -> Item:
+    def _item(self, photo: Photo, features: PhotoFeatures, type_: str | None, description: str | None) -> Item:
         words = split_words(description)
         type_ = type_ or self.outfit_model.recogniser.recognise(features.pooled).type
-        return Item(
-            photo.name, type_, description, features, words, self.backbone.words(words), self.backbone.config
-        )
+        return Item(photo.name, type_, description, features, words, self.backbone.words(words), self.backbone.config)
 
     def _racked(self, wardrobe: Rack[Key] | Iterable[Item], count: int) -> Rack[Key]:
         if count < 1:
@@ -171,10 +152,7 @@ class Stylist:
         listed = list(items) if isinstance(items, Iterable) else [items]
         if not all(isinstance(item, Item) for item in listed):
             raise InputError("Make each piece with stylist.item(photo) first.")
-        if any(
-            item.backbone is not self.backbone.config and item.backbone != self.backbone.config
-            for item in listed
-        ):
+        if any(item.backbone is not self.backbone.config and item.backbone != self.backbone.config for item in listed):
             raise InputError("A piece was made for a model with another backbone. Make it with this stylist.")
         if len(listed) < least:
             raise InputError(f"{whole} needs at least {f'one {part}' if least == 1 else f'{least} {part}s'}.")

@@ -81,9 +81,7 @@ def spreadsheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> byte
     return text.getvalue().encode("utf-8-sig")
 
 
-def _find_header(
-    path: Path, text: str, required: Sequence[str]
-) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     for number, line in enumerate(text.split("\n", 50)[:50]):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
             header = [cell.strip().strip('"').strip().lower() for cell in line.split(separator)]

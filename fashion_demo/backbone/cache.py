@@ -50,4 +50,4 @@ class FeatureCache:
         for entry in sorted(os.scandir(self.folder), key=lambda entry: -entry.stat().st_mtime):
             room -= entry.stat().st_size
             if room < 0:
-                os.unlink(entry)
+                Path(entry).unlink()

@@ -23,9 +23,7 @@ class BackboneConfig:
     def named(cls, name: str) -> "BackboneConfig":
         """Another SigLIP, from a Hub id with an optional @revision, or from a folder."""
         name, _, revision = name.partition("@")
-        settings = json.loads(
-            (hub.fetch(name, ["config.json"], revision or None) / "config.json").read_bytes()
-        )
+        settings = json.loads((hub.fetch(name, ["config.json"], revision or None) / "config.json").read_bytes())
         if settings.get("model_type") != "siglip":
             raise ModelError(f"{name} is not a SigLIP model.")
         return cls(name, revision or None, settings["vision_config"].get("hidden_size", cls.channels))

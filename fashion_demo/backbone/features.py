@@ -56,16 +56,10 @@ class Backbone:
             frames = {key: self.frame(image) for key, image in new.items()}
             crops = [frame.cut(new[key], self.siglip.side) for key, frame in frames.items()]
             for key, regions, pooled in zip(new, *self.siglip.photos(crops), strict=True):
-                known[key] = {
-                    "frame": torch.tensor(frames[key]),
-                    "regions": regions.clone(),
-                    "pooled": pooled.clone(),
-                }
+                known[key] = {"frame": torch.tensor(frames[key]), "regions": regions.clone(), "pooled": pooled.clone()}
                 self._cache.put(key, known[key])
         return [
-            PhotoFeatures(
-                photo.digest, photo.image.size, Frame(*t["frame"].tolist()), t["regions"], t["pooled"]
-            )
+            PhotoFeatures(photo.digest, photo.image.size, Frame(*t["frame"].tolist()), t["regions"], t["pooled"])
             for photo, t in zip(photos, map(known.__getitem__, keys), strict=True)
         ]
 

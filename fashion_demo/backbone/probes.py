@@ -32,9 +32,7 @@ class GarmentProbe(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.regions = nn.Sequential(nn.Linear(channels, 32), nn.GELU())
-        self.neighbours = nn.Sequential(
-            nn.Conv2d(32, 32, 3, padding=1), nn.GELU(), nn.Conv2d(32, 1, 3, padding=1)
-        )
+        self.neighbours = nn.Sequential(nn.Conv2d(32, 32, 3, padding=1), nn.GELU(), nn.Conv2d(32, 1, 3, padding=1))
 
     def forward(self, regions: Tensor) -> Tensor:
         side = round(regions.shape[1] ** 0.5)

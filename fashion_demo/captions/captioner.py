@@ -39,18 +39,11 @@ class Caption:
 
     def summary(self) -> dict[str, str | None]:
         labels = {"occasion": self.occasion, "style": self.style, "season": self.season}
-        return labels | {
-            "style_caption": self.style_caption.text,
-            "attribute_caption": self.attribute_caption.text,
-        }
+        return labels | {"style_caption": self.style_caption.text, "attribute_caption": self.attribute_caption.text}
 
 
 def write(
-    network: Network,
-    scene: Scene,
-    known: rules.Claims | None = None,
-    look: str | None = None,
-    width: int = _BEAMS,
+    network: Network, scene: Scene, known: rules.Claims | None = None, look: str | None = None, width: int = _BEAMS
 ) -> list[Draft]:
     """Captions of one photo, best first, that contradict nothing in `known` and name `look` if it is given."""
 
@@ -85,21 +78,13 @@ def caption(model: CaptionModel, photo: PhotoFeatures, baseline: bool = False) -
         styles = write(model.transfer, scene, seen | labels, look_of_labels(labels))
     unaided = _sentence(write(model.baseline, model.baseline.encoder(*inputs)), photo) if baseline else None
     return Caption(
-        occasion,
-        style,
-        labels["season"],
-        looks,
-        _sentence(styles, photo),
-        _sentence(attributes, photo),
-        unaided,
+        occasion, style, labels["season"], looks, _sentence(styles, photo), _sentence(attributes, photo), unaided
     )
 
 
 def _possible_seasons(chances: dict[str, float], sleeves: str | None) -> dict[str, float]:
     """A season that the attribute caption's sleeves rule out gives its chance to no season."""
-    kept = {
-        name: 0.0 if sleeves in _SLEEVES_OUT_OF_SEASON.get(name, ()) else p for name, p in chances.items()
-    }
+    kept = {name: 0.0 if sleeves in _SLEEVES_OUT_OF_SEASON.get(name, ()) else p for name, p in chances.items()}
     return kept | {NO_LOOK: kept.get(NO_LOOK, 0.0) + sum(chances.values()) - sum(kept.values())}
 
 

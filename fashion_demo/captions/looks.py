@@ -30,9 +30,7 @@ def look_of_caption(caption: str, looks: Mapping[str, Sequence[str]] = LOOKS) ->
         return f" {' '.join(tokenise(text))} "
 
     text = spaced(caption)
-    return next(
-        (look for look, words in looks.items() if any(spaced(word) in text for word in words)), NO_LOOK
-    )
+    return next((look for look, words in looks.items() if any(spaced(word) in text for word in words)), NO_LOOK)
 
 
 def look_of_labels(labels: Mapping[str, str | None]) -> str:

@@ -40,9 +40,7 @@ class Encoder(nn.Module):
         self.standardise = Standardise(2 * channels)
         self.project = nn.Linear(channels, config.width)
         self.places = nn.Parameter(0.1 * torch.randn(regions, config.width))
-        self.refine = nn.Sequential(
-            nn.GELU(), nn.Linear(config.width, config.width), nn.LayerNorm(config.width)
-        )
+        self.refine = nn.Sequential(nn.GELU(), nn.Linear(config.width, config.width), nn.LayerNorm(config.width))
         self.summarise = nn.Sequential(
             nn.Dropout(config.dropout), nn.Linear(2 * channels, config.width), nn.LayerNorm(config.width)
         )
@@ -70,10 +68,7 @@ class Decoder(nn.Module):
         self.score = nn.Linear(width // 4, 1, bias=False)
         self.dropout = nn.Dropout(config.dropout)
         self.predict = nn.Sequential(
-            nn.Linear(hidden + width, width),
-            nn.GELU(),
-            self.dropout,
-            nn.Linear(width, len(config.vocabulary)),
+            nn.Linear(hidden + width, width), nn.GELU(), self.dropout, nn.Linear(width, len(config.vocabulary))
         )
 
     def start(self, scene: Scene) -> tuple[Tensor, State, Tensor]:

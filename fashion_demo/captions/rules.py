@@ -39,11 +39,7 @@ _TOPICS = {
         "high": r"(?:polo|turtle|roll|high)[ -]?neck\S*",
         "off": r"off-the-shoulder|one-shoulder|strapless",
     },
-    "collar": {
-        "stand": r"stand-up collar|mandarin collar",
-        "shirt": r"shirt collar|shirt dress",
-        "hood": "hood",
-    },
+    "collar": {"stand": r"stand-up collar|mandarin collar", "shirt": r"shirt collar|shirt dress", "hood": "hood"},
     "fit": {"close": r"fitted|figure-hugging|bodycon", "loose": r"relaxed|oversized|loose"},
     "cloth": {
         cloth: words or cloth

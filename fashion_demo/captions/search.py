@@ -45,9 +45,7 @@ def beam_search(
         totals += torch.tensor([beam.log_probability for beam in beams])[:, None]
         for beam, total in zip(beams, totals[:, END].tolist(), strict=True):
             if beam.tokens and total > best - _HOPELESS:
-                (finished if may_end(beam.tokens) else unfinished).append(
-                    beam._replace(log_probability=total)
-                )
+                (finished if may_end(beam.tokens) else unfinished).append(beam._replace(log_probability=total))
         best = max((draft.log_probability for draft in finished), default=best)
 
         totals[:, [END, UNKNOWN]] = -torch.inf

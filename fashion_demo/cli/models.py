@@ -27,20 +27,12 @@ def import_(
 def train(
     data: Annotated[Path, Argument(help="A catalogue with outfits.csv, or a folder with dresses.csv.")],
     out: Annotated[Path, Option(help="The folder for the checkpoint.")],
-    attributes: Annotated[
-        Path | None, Option(help="Captions: the first stage's dresses [default: keep ours].")
-    ] = None,
-    fusion: Annotated[
-        str | None, Option(help="guided, common-space, dot-product, stacked or co-attention.")
-    ] = None,
+    attributes: Annotated[Path | None, Option(help="Captions: the first stage's dresses [default: keep ours].")] = None,
+    fusion: Annotated[str | None, Option(help="guided, common-space, dot-product, stacked or co-attention.")] = None,
     preset: Annotated[Literal["default", "paper"], Option(help="paper: the published settings.")] = "default",
-    backbone: Annotated[
-        str | None, Option(help="Another SigLIP, or for the paper preset another ResNet.")
-    ] = None,
+    backbone: Annotated[str | None, Option(help="Another SigLIP, or for the paper preset another ResNet.")] = None,
     epochs: Annotated[int | None, Option(min=1)] = None,
-    limit: Annotated[
-        int | None, Option(min=1, help="Use only so many outfits or dresses of each split.")
-    ] = None,
+    limit: Annotated[int | None, Option(min=1, help="Use only so many outfits or dresses of each split.")] = None,
     seed: Annotated[int, Option(min=0)] = 0,
     credits: Annotated[str, Option(help="Whose data this is, for the model card.")] = "",
     as_json: Json = False,
@@ -49,9 +41,7 @@ def train(
     from fashion_demo.training.loop import accelerator
     from fashion_demo.training.recipes import Recipe
 
-    model = Recipe(
-        data, out, attributes, fusion, preset == "paper", backbone, epochs, limit, seed, credits
-    ).run()
+    model = Recipe(data, out, attributes, fusion, preset == "paper", backbone, epochs, limit, seed, credits).run()
     if accelerator().is_main_process:
         show(model.record.results, [*_lines(model.record.results), f"Saved to {out}"], as_json)
     accelerator().end_training()
@@ -60,13 +50,9 @@ def train(
 def evaluate(
     folders: Annotated[list[Path], Argument(help="Catalogues, or folders with dresses.csv.")],
     split: Annotated[Literal["valid", "test"], Option()] = "test",
-    quick: Annotated[
-        bool, Option("--quick", help="Outfits: skip the measures that encode photos again.")
-    ] = False,
+    quick: Annotated[bool, Option("--quick", help="Outfits: skip the measures that encode photos again.")] = False,
     plot: Annotated[Path | None, Option(help="Save the looks' confusion matrices as this PNG.")] = None,
-    record: Annotated[
-        bool, Option("--record", help="Write the figures into the models' folders and cards.")
-    ] = False,
+    record: Annotated[bool, Option("--record", help="Write the figures into the models' folders and cards.")] = False,
     fusion_model: FusionModel = None,
     caption_model: CaptionModel = None,
     as_json: Json = False,
@@ -100,8 +86,4 @@ def evaluate(
 
 
 def _lines(results: dict[str, Figures]) -> list[str]:
-    return [
-        line
-        for name, figures in results.items()
-        for line in (name, *(f"{v:>8}  {k}" for k, v in shown(figures)))
-    ]
+    return [line for name, figures in results.items() for line in (name, *(f"{v:>8}  {k}" for k, v in shown(figures)))]

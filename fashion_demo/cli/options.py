@@ -9,17 +9,13 @@ from typer import Option
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 FusionModel = Annotated[
     str | None,
-    Option(
-        envvar="FASHION_DEMO_FUSION_MODEL",
-        help="The outfit model: a folder, a Hub id, or a paper fusion's name.",
-    ),
+    Option(envvar="FASHION_DEMO_FUSION_MODEL", help="The outfit model: a folder, a Hub id, or a paper fusion's name."),
 ]
 CaptionModel = Annotated[
     str | None, Option(envvar="FASHION_DEMO_CAPTION_MODEL", help="The caption model: a folder or a Hub id.")
 ]
 DatabaseUrl = Annotated[
-    str | None,
-    Option(envvar="FASHION_DEMO_DATABASE_URL", help="PostgreSQL, in place of SQLite in the home folder."),
+    str | None, Option(envvar="FASHION_DEMO_DATABASE_URL", help="PostgreSQL, in place of SQLite in the home folder.")
 ]
 
 

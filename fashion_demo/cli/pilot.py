@@ -22,9 +22,7 @@ def _setting(name: str, text: str) -> Any:
 
 def serve(
     port: Annotated[int, _setting("PORT", "The port to listen on.")] = 7860,
-    host: Annotated[
-        str | None, _setting("HOST", "The address [default: localhost; on a Space, all].")
-    ] = None,
+    host: Annotated[str | None, _setting("HOST", "The address [default: localhost; on a Space, all].")] = None,
     catalog: Annotated[
         Path | None, _setting("CATALOG", "A folder of photos, in place of the starter wardrobe.")
     ] = None,
@@ -32,13 +30,9 @@ def serve(
     caption_model: CaptionModel = None,
     compare: Annotated[str | None, _setting("COMPARE", "Other outfit models to offer, with commas.")] = None,
     database_url: DatabaseUrl = None,
-    mirror: Annotated[
-        str | None, _setting("MIRROR", "A private Hub dataset that keeps a copy of the store.")
-    ] = None,
+    mirror: Annotated[str | None, _setting("MIRROR", "A private Hub dataset that keeps a copy of the store.")] = None,
     users: Annotated[str | None, _setting("USERS", "Logins, as name:password,name:password.")] = None,
-    admins: Annotated[
-        str | None, _setting("ADMINS", "The logins that may read all feedback, with commas.")
-    ] = None,
+    admins: Annotated[str | None, _setting("ADMINS", "The logins that may read all feedback, with commas.")] = None,
 ) -> None:
     """Serve the page."""
     from fashion_demo.settings import Settings
@@ -64,12 +58,8 @@ def serve(
 def feedback(
     csv: Annotated[Path | None, Option(help="Write every vote to this table.")] = None,
     jsonl: Annotated[Path | None, Option(help="Write every vote to this file, one a line.")] = None,
-    disagreements: Annotated[
-        Path | None, Option(help="Write those votes and their photos to a new folder.")
-    ] = None,
-    training_set: Annotated[
-        Path | None, Option(help="Write what was approved to a new folder, for train.")
-    ] = None,
+    disagreements: Annotated[Path | None, Option(help="Write those votes and their photos to a new folder.")] = None,
+    training_set: Annotated[Path | None, Option(help="Write what was approved to a new folder, for train.")] = None,
     replay: Annotated[
         bool, Option("--replay", help="Put each case to the models again, and print both answers.")
     ] = False,
@@ -98,25 +88,18 @@ def feedback(
                 draft.write_bytes(content)
     if replay:
         cases = _replayed(store, votes, fusion_model, caption_model)
-        return show(
-            cases, (f"{c['id']} {c['task']}\n  then {c['then']}\n  now  {c['now']}" for c in cases), as_json
-        )
+        return show(cases, (f"{c['id']} {c['task']}\n  then {c['then']}\n  now  {c['now']}" for c in cases), as_json)
     tables = report.agreement(votes)
     lines = [f"{len(votes):,} votes"] + [
-        f"{name:6} {row.group:32} {row.agreed:5,} of {row.votes:5,} agree: {row.share:4.0%} ({row.low:.0%} to {row.high:.0%})"
+        f"{name:6} {row.group:32} {row.agreed:5,} of {row.votes:5,} agree: "
+        f"{row.share:4.0%} ({row.low:.0%} to {row.high:.0%})"
         for name, rows in tables.items()
         for row in rows
     ]
-    show(
-        {"votes": len(votes)} | {name: list(map(asdict, rows)) for name, rows in tables.items()},
-        lines,
-        as_json,
-    )
+    show({"votes": len(votes)} | {name: list(map(asdict, rows)) for name, rows in tables.items()}, lines, as_json)
 
 
-def _replayed(
-    store: "Store", votes: list["Vote"], fusion: str | None, captions: str | None
-) -> list[dict[str, Any]]:
+def _replayed(store: "Store", votes: list["Vote"], fusion: str | None, captions: str | None) -> list[dict[str, Any]]:
     from fashion_demo.pilot.pieces import open_photo
     from fashion_demo.stylist import Stylist
 
@@ -129,24 +112,16 @@ def _replayed(
         except InputError as error:
             return {"refused": str(error)}
 
-    return [
-        {"id": v.id, "task": v.case.task, "agree": v.agree, "then": v.output, "now": again(v)} for v in votes
-    ]
+    return [{"id": v.id, "task": v.case.task, "agree": v.agree, "then": v.output, "now": again(v)} for v in votes]
 
 
 def publish(
     space: Annotated[str, Argument(help="The Space, as owner/name. The models' names start with it.")],
-    fusion_model: Annotated[
-        Path | None, Option(help="An outfit checkpoint, in place of the bundled one.")
-    ] = None,
-    caption_model: Annotated[
-        Path | None, Option(help="A caption checkpoint, in place of the bundled one.")
-    ] = None,
+    fusion_model: Annotated[Path | None, Option(help="An outfit checkpoint, in place of the bundled one.")] = None,
+    caption_model: Annotated[Path | None, Option(help="A caption checkpoint, in place of the bundled one.")] = None,
     public: Annotated[bool, Option("--public", help="Let anyone see the models and the Space.")] = False,
     sign_in: Annotated[bool, Option("--sign-in", help="Make visitors sign in with Hugging Face.")] = False,
-    space_token: Annotated[
-        str | None, _setting("SPACE_TOKEN", "A token to give the Space as a secret.")
-    ] = None,
+    space_token: Annotated[str | None, _setting("SPACE_TOKEN", "A token to give the Space as a secret.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the files and upload nothing.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -161,8 +136,4 @@ def publish(
         publishing.publish(repos, public, space_token)
         if not public and not space_token:
             lines.append("To let the Space read its private models, add a token as its secret HF_TOKEN.")
-    show(
-        [{"id": r.id, "type": r.type, "private": not public, "files": list(r.files)} for r in repos],
-        lines,
-        as_json,
-    )
+    show([{"id": r.id, "type": r.type, "private": not public, "files": list(r.files)} for r in repos], lines, as_json)

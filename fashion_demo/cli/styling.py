@@ -32,10 +32,7 @@ def score(
     result = stylist.score(items)
     lines = [
         f"{result.score:.0f} of 100. Weakest piece: {items[result.weakest].name}",
-        *(
-            f"{pair.score:4.0f}  {items[pair.first].name} + {items[pair.second].name}"
-            for pair in result.pairs
-        ),
+        *(f"{pair.score:4.0f}  {items[pair.first].name} + {items[pair.second].name}" for pair in result.pairs),
         *result.problems,
         *(f"It still needs {what}." for what in result.missing),
     ]
@@ -45,9 +42,7 @@ def score(
 
 def fitb(
     photos: Photos,
-    candidates: Annotated[
-        list[Path], Option("--candidate", "-c", help="A photo; give it once for each candidate.")
-    ],
+    candidates: Annotated[list[Path], Option("--candidate", "-c", help="A photo; give it once for each candidate.")],
     types: Types = None,
     descriptions: Descriptions = None,
     fusion_model: FusionModel = None,
@@ -57,9 +52,7 @@ def fitb(
     stylist, items = _items([*photos, *candidates], types, descriptions, fusion_model)
     outfit, options = items[: len(photos)], items[len(photos) :]
     choice = stylist.fill_blank(outfit, options)
-    lines = (
-        " ".join([f"{choice.scores[n]:4.0f} ", options[n].name, *choice.problems[n]]) for n in choice.ranking
-    )
+    lines = (" ".join([f"{choice.scores[n]:4.0f} ", options[n].name, *choice.problems[n]]) for n in choice.ranking)
     show(asdict(choice) | {"items": _listed(outfit), "candidates": _listed(options)}, lines, as_json)
 
 
@@ -105,17 +98,11 @@ def _items(
     from fashion_demo.photos import load_photo
 
     if len(photos) > MAX_PIECES + MAX_CANDIDATES:
-        raise InputError(
-            f"The most is {MAX_PIECES} pieces and {MAX_CANDIDATES} candidates, not {len(photos)} photos."
-        )
+        raise InputError(f"The most is {MAX_PIECES} pieces and {MAX_CANDIDATES} candidates, not {len(photos)} photos.")
     for option, values in (("--type", types), ("--description", descriptions)):
         if values and len(values) != len(photos):
-            raise InputError(
-                f"Give {option} once for each of the {len(photos)} photos, not {len(values)} times."
-            )
-    loaded = [
-        load_photo(photo) for photo in photos
-    ]  # a bad file is named before the models take seconds to load
+            raise InputError(f"Give {option} once for each of the {len(photos)} photos, not {len(values)} times.")
+    loaded = list(map(load_photo, photos))  # a bad file is named before the models take seconds to load
 
     from fashion_demo.stylist import Stylist
 

@@ -5,9 +5,7 @@ import torch
 from fashion_demo.backbone.features import Backbone
 from fashion_demo.items import Item
 
-_COLOURS = (
-    "black white cream beige camel brown grey navy blue green khaki yellow orange red burgundy pink purple"
-)
+_COLOURS = "black white cream beige camel brown grey navy blue green khaki yellow orange red burgundy pink purple"
 _METALS = "gold silver"
 _PATTERNS = "floral striped checked polka-dot leopard denim lace"
 _KINDS = {

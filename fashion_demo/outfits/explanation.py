@@ -32,9 +32,7 @@ def explain(scorer: Scorer, item: Item, others: Sequence[Item]) -> Explanation:
     with torch.inference_mode(False), torch.enable_grad():
         gain = torch.ones(1, len(item.photo.regions), requires_grad=True)
         fused = scorer.fuse(item, gain)
-        (evidence,) = torch.autograd.grad(
-            scorer.model.spaces.embed(fused.vector)[0].double() @ direction, gain
-        )
+        (evidence,) = torch.autograd.grad(scorer.model.spaces.embed(fused.vector)[0].double() @ direction, gain)
     total = float(scorer.fits(own.type, own.embedding[None], own.lengths[None], partners).mean())
     return Explanation(
         item.photo.to_maps(fused.regions[0].detach()),

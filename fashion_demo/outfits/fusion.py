@@ -1,6 +1,5 @@
 """A fusion turns a piece's regions and words into one vector. This is what all fusions share."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,7 +38,6 @@ class Fused(NamedTuple):
 class Fusion(nn.Module):
     size: int  # of the fused vector
     direct = 0  # how many of its last numbers are already comparable between pieces
-    __call__: Callable[[Pieces], Fused]
 
     def prepare(self, samples: Pieces) -> None:
         """Measure whatever statistics the fusion needs, before training."""

@@ -9,16 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from fashion_demo.backbone.probes import Standardise, garment_mean, garment_prior
-from fashion_demo.outfits.fusion import (
-    Fused,
-    Fusion,
-    FusionConfig,
-    Pieces,
-    attend,
-    attend_words,
-    pool,
-    scorer,
-)
+from fashion_demo.outfits.fusion import Fused, Fusion, FusionConfig, Pieces, attend, attend_words, pool, scorer
 
 _GARMENT_STRENGTH = 4.0
 _TEXT_SCALE = 0.5
@@ -37,9 +28,7 @@ class Guided(Fusion):
         self.standardise_regions = Standardise(channels)
         self.standardise_words = Standardise(word_channels)
         self.score_words = scorer(word_channels, 16)
-        self.query = nn.Sequential(
-            nn.Linear(channels + word_channels, 16), nn.Tanh(), nn.Linear(16, channels)
-        )
+        self.query = nn.Sequential(nn.Linear(channels + word_channels, 16), nn.Tanh(), nn.Linear(16, channels))
         self.mix = nn.Linear(2 * channels + word_channels, config.size)
         self.dropout = nn.Dropout(config.dropout)
         self.register_buffer("likeness", torch.zeros(2 * channels, _DIRECT))
@@ -49,9 +38,7 @@ class Guided(Fusion):
         self.standardise_pooled.fit(samples.pooled)
         self.standardise_regions.fit(garments)
         self.standardise_words.fit(samples.words[samples.present])
-        photos = torch.cat(
-            [self.standardise_regions(garments), self.standardise_pooled(samples.pooled)], dim=1
-        )
+        photos = torch.cat([self.standardise_regions(garments), self.standardise_pooled(samples.pooled)], dim=1)
         variances, directions = torch.linalg.eigh(photos.T.cov())
         # Half whitened: the largest directions only tell the types apart.
         scaled = (directions * variances.clamp(min=1e-2) ** -0.25)[:, -_DIRECT:]

@@ -4,16 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from fashion_demo.backbone.probes import Standardise
-from fashion_demo.outfits.fusion import (
-    Fused,
-    Fusion,
-    FusionConfig,
-    Pieces,
-    attend,
-    attend_words,
-    pool,
-    scorer,
-)
+from fashion_demo.outfits.fusion import Fused, Fusion, FusionConfig, Pieces, attend, attend_words, pool, scorer
 
 
 class PaperFusion(Fusion):

@@ -85,11 +85,7 @@ class Scorer:
         return np.stack([self._squared_gates[type_, o.type] * o.embedding / o.lengths[type_] for o in others])
 
     def fits(
-        self,
-        type_: int,
-        embeddings: NDArray[np.float32],
-        lengths: NDArray[np.float32],
-        others: Sequence[Placed],
+        self, type_: int, embeddings: NDArray[np.float32], lengths: NDArray[np.float32], others: Sequence[Placed]
     ) -> Floats:
         """(pieces, others): the compatibility of many pieces of one type with each of the others."""
         types = [other.type for other in others]
@@ -105,9 +101,7 @@ class Scorer:
         for a, b in itertools.combinations(range(len(pieces)), 2):
             value, first, second = float(values[a, b]), pieces[a], pieces[b]
             score = percentile(value, self.scale.spread[first.type, second.type])
-            clash = first.photo == second.photo or (
-                first.type == second.type and not rules.layers(TYPES[first.type])
-            )
+            clash = first.photo == second.photo or (first.type == second.type and not rules.layers(TYPES[first.type]))
             low, high = sorted((order[a], order[b]))
             pairs.append(Pair(low, high, score * _UNWEARABLE**clash, value))
 

@@ -7,14 +7,10 @@ from torch import Tensor
 
 from fashion_demo.outfits.rack import Key, Rack
 
-_WORD_BONUS = (
-    0.04  # for a description with all the query's words; a good photo match is ahead by about as much
-)
+_WORD_BONUS = 0.04  # for a description with all the query's words; a good photo match is ahead by about as much
 
 
-def search(
-    rack: Rack[Key], types: Iterable[int], vector: Tensor, words: frozenset[str], count: int
-) -> list[Key]:
+def search(rack: Rack[Key], types: Iterable[int], vector: Tensor, words: frozenset[str], count: int) -> list[Key]:
     """The pieces whose photos are nearest to `vector`, helped by the `words` in their descriptions."""
     direction = torch.nn.functional.normalize(vector.float(), dim=0)
     keys: list[Key] = []

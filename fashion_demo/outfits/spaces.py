@@ -32,9 +32,7 @@ class FullSpaces(Spaces):
         matrices = self.matrices.unbind()
         for type_ in types.unique():
             own = vectors[types == type_]
-            placed[types == type_] = torch.stack(
-                [own @ matrices[n].T for n in self.pair[type_]], dim=1
-            ).float()
+            placed[types == type_] = torch.stack([own @ matrices[n].T for n in self.pair[type_]], dim=1).float()
         return nn.functional.normalize(placed, dim=2)
 
 

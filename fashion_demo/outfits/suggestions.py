@@ -90,12 +90,10 @@ class _Dresser(Generic[Key]):
         needed = [name for name in plan if name not in _EXTRAS]
         for name in (*needed, *plan):
             chosen.pop(name, None)
-            if best := self._best(
-                TYPES.index(name), [*self.locked, *(piece for _, piece in chosen.values())]
-            ):
-                if name not in _EXTRAS or best[2] >= min(fits[-len(needed) :], default=0):
-                    chosen[name] = best[:2]
-                    fits.append(best[2])
+            best = self._best(TYPES.index(name), [*self.locked, *(piece for _, piece in chosen.values())])
+            if best and (name not in _EXTRAS or best[2] >= min(fits[-len(needed) :], default=0)):
+                chosen[name] = best[:2]
+                fits.append(best[2])
         return dict(chosen[name] for name in plan if name in chosen)
 
     def merit(self, outfit: dict[Key, Placed]) -> float:

@@ -29,9 +29,7 @@ class Case:
         if self.task == "caption" and len(self.given) != 1:
             raise InputError("A caption is of one dress.")
         if self.task != "blank" and len(self.candidates) != (2 if self.task == "swap" else 0):
-            raise InputError(
-                "A swap has two candidates, the piece that goes and the one that comes; a score has none."
-            )
+            raise InputError("A swap has two candidates, the piece that goes and the one that comes; a score has none.")
 
     def id(self, owner: str) -> str:
         """The same for the same question to the same weights, so that a visitor has one vote on it."""

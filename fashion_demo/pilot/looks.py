@@ -26,26 +26,16 @@ class Look:
 
 
 def save_look(
-    store: Store,
-    owner: str,
-    name: str | None,
-    pieces: Sequence[Kept],
-    open_: Opener,
-    score: float,
-    reason: str,
+    store: Store, owner: str, name: str | None, pieces: Sequence[Kept], open_: Opener, score: float, reason: str
 ) -> Look:
     name = checked_text(name, MAX_NAME, "name")
     with store.writing() as connection:
         check_room(connection, looks, owner, MAX_LOOKS)
         taken = set(connection.scalars(select(looks.c.name).filter_by(owner=owner)))
-        name = name or next(
-            f"Look {n}" for n in range(len(taken) + 1, 2 * MAX_LOOKS + 2) if f"Look {n}" not in taken
-        )
+        name = name or next(f"Look {n}" for n in range(len(taken) + 1, 2 * MAX_LOOKS + 2) if f"Look {n}" not in taken)
         look = Look(uuid.uuid4().hex, name, None, score, reason, list(pieces))
         connection.execute(
-            insert(looks).values(
-                id=look.id, owner=owner, name=name, score=score, reason=reason, created=now()
-            )
+            insert(looks).values(id=look.id, owner=owner, name=name, score=score, reason=reason, created=now())
         )
         put_copies(connection, owner, look.id, pieces, open_)
     return look

@@ -63,23 +63,17 @@ class Mirror:
         self._check_private()
         with tempfile.TemporaryDirectory(dir=default_path().parent) as folder:
             _copy(default_path(), snapshot := Path(folder, _FILE))
-            self._api.upload_file(
-                path_or_fileobj=snapshot, path_in_repo=_FILE, repo_id=self.repo, repo_type="dataset"
-            )
+            self._api.upload_file(path_or_fileobj=snapshot, path_in_repo=_FILE, repo_id=self.repo, repo_type="dataset")
         self._api.super_squash_history(self.repo, repo_type="dataset")  # or deleted photos would live on
 
     def _check_private(self) -> None:
         if not self._api.dataset_info(self.repo).private:
-            raise StoreError(
-                f"The dataset {self.repo} is public, and a pilot's photos are not. Make it private."
-            )
+            raise StoreError(f"The dataset {self.repo} is public, and a pilot's photos are not. Make it private.")
 
     def _restore(self) -> tuple[str, int] | None:
         with tempfile.TemporaryDirectory(dir=default_path().parent) as folder:
             try:
-                remote = Path(
-                    self._api.hf_hub_download(self.repo, _FILE, repo_type="dataset", local_dir=folder)
-                )
+                remote = Path(self._api.hf_hub_download(self.repo, _FILE, repo_type="dataset", local_dir=folder))
             except RemoteEntryNotFoundError:
                 return None
             identity, changes = _version(remote)
@@ -87,9 +81,7 @@ class Mirror:
                 own_identity, own_changes = _version(default_path())
                 if own_identity == identity and own_changes >= changes:
                     return identity, changes
-                _copy(
-                    default_path(), default_path().with_name(f"before-restore-{now():%Y%m%d-%H%M%S}.sqlite")
-                )
+                _copy(default_path(), default_path().with_name(f"before-restore-{now():%Y%m%d-%H%M%S}.sqlite"))
             _copy(remote, default_path())
             return identity, changes
 

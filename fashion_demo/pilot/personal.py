@@ -18,9 +18,7 @@ from fashion_demo.tables import spreadsheet
 
 def personal_files(store: Store, owner: str) -> Iterator[tuple[str, bytes]]:
     """The path and content of each file. Together they are a catalogue, which can be uploaded again."""
-    pieces = [
-        (p.id, f"photos/{p.digest}.webp", p.type, p.description, p.name) for p in list_pieces(store, owner)
-    ]
+    pieces = [(p.id, f"photos/{p.digest}.webp", p.type, p.description, p.name) for p in list_pieces(store, owner)]
     yield "items.csv", spreadsheet(("id", "image", "type", "description", "file name"), pieces)
     kept = {
         "format": int(schema.FORMAT),
@@ -29,9 +27,7 @@ def personal_files(store: Store, owner: str) -> Iterator[tuple[str, bytes]]:
     }
     yield "looks and captions.json", json.dumps(kept, indent=1, ensure_ascii=False).encode()
     yield "votes.jsonl", as_jsonl(list_votes(store, owner=owner))
-    yield from (
-        (f"photos/{digest}.webp", photo_bytes(store, owner, digest)) for digest in _digests(store, owner)
-    )
+    yield from ((f"photos/{digest}.webp", photo_bytes(store, owner, digest)) for digest in _digests(store, owner))
 
 
 def forget(store: Store, owner: str) -> list[str]:

@@ -57,18 +57,14 @@ def put_photo(connection: Connection, owner: str, digest: str, content: Callable
     new = content()
     used = connection.scalar(select(func.sum(photos.c.size)).filter_by(owner=owner)) or 0
     if used + len(new) > MAX_STORED_MEGABYTES * 1e6:
-        raise InputError(
-            f"Your photos fill the {MAX_STORED_MEGABYTES:,} MB that you may store. Delete some first."
-        )
+        raise InputError(f"Your photos fill the {MAX_STORED_MEGABYTES:,} MB that you may store. Delete some first.")
     connection.execute(insert(photos).values(owner=owner, digest=digest, size=len(new), content=new))
 
 
 def put_copies(connection: Connection, owner: str, holder: str, kept: Sequence[Kept], open_: Opener) -> None:
     for position, piece in enumerate(kept):
         put_photo(connection, owner, piece.digest, lambda piece=piece: packed(open_(piece)))  # type: ignore[misc]
-        connection.execute(
-            insert(copies).values(holder=holder, position=position, owner=owner, **asdict(piece))
-        )
+        connection.execute(insert(copies).values(holder=holder, position=position, owner=owner, **asdict(piece)))
 
 
 def read_copies(connection: Connection, which: ColumnElement[bool]) -> dict[str, list[Kept]]:
@@ -81,12 +77,9 @@ def read_copies(connection: Connection, which: ColumnElement[bool]) -> dict[str,
 
 def drop_unused_photos(connection: Connection, owner: str) -> list[str]:
     unused = [
-        photos.c.digest.not_in(select(table.c.digest).where(table.c.owner == owner))
-        for table in (pieces, copies)
+        photos.c.digest.not_in(select(table.c.digest).where(table.c.owner == owner)) for table in (pieces, copies)
     ]
-    return list(
-        connection.scalars(delete(photos).where(photos.c.owner == owner, *unused).returning(photos.c.digest))
-    )
+    return list(connection.scalars(delete(photos).where(photos.c.owner == owner, *unused).returning(photos.c.digest)))
 
 
 def check_room(connection: Connection, table: Any, owner: str, limit: int) -> None:

@@ -52,9 +52,7 @@ def publish(repos: list[Repo], public: bool = False, space_token: str | None = N
             sdk = "gradio" if repo is space else None
             api.create_repo(repo.id, repo_type=repo.type, private=not public, space_sdk=sdk, exist_ok=True)
             if not public and not api.repo_info(repo.id, repo_type=repo.type).private:
-                raise InputError(
-                    f"{repo.id} already exists and is public. Make it private, or pass --public."
-                )
+                raise InputError(f"{repo.id} already exists and is public. Make it private, or pass --public.")
         settings: dict[str, list[str]] = {}
         for repo in models:
             settings.setdefault(str(repo.setting), []).append(f"{repo.id}@{_upload(api, repo)}")
@@ -66,10 +64,8 @@ def publish(repos: list[Repo], public: bool = False, space_token: str | None = N
 
 
 def _upload(api: HfApi, repo: Repo) -> str:
-    old = [
-        name for name in api.list_repo_files(repo.id, repo_type=repo.type) if name.startswith("fashion_demo/")
-    ]
-    changes = [
+    old = [name for name in api.list_repo_files(repo.id, repo_type=repo.type) if name.startswith("fashion_demo/")]
+    changes: list[CommitOperationAdd | CommitOperationDelete] = [
         *(CommitOperationDelete(name) for name in old if name not in repo.files),
         *(CommitOperationAdd(name, content) for name, content in repo.files.items()),
     ]
@@ -82,12 +78,7 @@ def _model_files(folder: Path) -> dict[str, Path | bytes]:
 
 
 def _space_files(sign_in: bool) -> dict[str, Path | bytes]:
-    shipped = [
-        SHIPPED / "app.py",
-        SHIPPED / "requirements.txt",
-        SHIPPED / "LICENSE",
-        ASSETS / "lexicon.safetensors",
-    ]
+    shipped = [SHIPPED / "app.py", SHIPPED / "requirements.txt", SHIPPED / "LICENSE", ASSETS / "lexicon.safetensors"]
     shipped += [path for path in STARTER_WARDROBE.iterdir() if path.suffix in (".webp", ".csv")]
     code = [
         path

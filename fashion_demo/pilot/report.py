@@ -16,7 +16,21 @@ _GROUPINGS: dict[str, Callable[[Vote], str]] = {
     "model": lambda vote: f"{vote.case.model} {vote.case.revision}",
     "week": lambda vote: vote.created.strftime("%G-W%V"),
 }
-_COLUMNS = "id time visitor task model revision agree pick comment correction given candidates output".split()
+_COLUMNS = [
+    "id",
+    "time",
+    "visitor",
+    "task",
+    "model",
+    "revision",
+    "agree",
+    "pick",
+    "comment",
+    "correction",
+    "given",
+    "candidates",
+    "output",
+]
 
 
 @dataclass(frozen=True)
@@ -47,15 +61,8 @@ def agreement(votes: Sequence[Vote]) -> dict[str, list[Agreement]]:
 
 
 def record(vote: Vote) -> dict[str, Any]:
-    details = {
-        name: getattr(vote, name) for name in ("id", "agree", "pick", "comment", "correction", "output")
-    }
-    flat = {
-        "time": f"{vote.created:%Y-%m-%dT%H:%M:%SZ}",
-        "visitor": vote.owner,
-        **asdict(vote.case),
-        **details,
-    }
+    details = {name: getattr(vote, name) for name in ("id", "agree", "pick", "comment", "correction", "output")}
+    flat = {"time": f"{vote.created:%Y-%m-%dT%H:%M:%SZ}", "visitor": vote.owner, **asdict(vote.case), **details}
     return {name: flat[name] for name in _COLUMNS}
 
 

@@ -34,10 +34,7 @@ def _piece() -> list[Column[Any]]:
 
 # One row. Every write starts by counting itself here, which also makes writers take turns.
 state = Table(
-    "state",
-    metadata,
-    Column("identity", Text, primary_key=True),
-    Column("changes", BigInteger, nullable=False),
+    "state", metadata, Column("identity", Text, primary_key=True), Column("changes", BigInteger, nullable=False)
 )
 photos = Table(
     "photos",

@@ -28,9 +28,7 @@ class Store:
         try:
             address = make_url(url) if url else make_url("sqlite://").set(database=str(default_path()))
         except (ArgumentError, ValueError):
-            raise StoreError(
-                "The database URL is not of the form postgresql://user:password@host/name."
-            ) from None
+            raise StoreError("The database URL is not of the form postgresql://user:password@host/name.") from None
         if address.drivername in ("postgres", "postgresql"):
             address = address.set(drivername="postgresql+psycopg")
         if address.drivername not in ("sqlite", "postgresql+psycopg"):
@@ -39,9 +37,7 @@ class Store:
         if self.path:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         patience = {"timeout": 30} if self.path else {"connect_timeout": 10}
-        self.engine = create_engine(
-            address, connect_args=patience, pool_pre_ping=not self.path, hide_parameters=True
-        )
+        self.engine = create_engine(address, connect_args=patience, pool_pre_ping=not self.path, hide_parameters=True)
         if self.path:
             event.listen(self.engine, "connect", _tune_sqlite)
         self._turn = threading.Lock()  # SQLite would make waiting writers sleep and poll

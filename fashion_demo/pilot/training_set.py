@@ -15,16 +15,12 @@ _GOOD_SCORE = 50  # agreeing with a low score says that the outfit is bad
 def training_files(store: Store, votes: Sequence[Vote]) -> Iterator[tuple[str, bytes]]:
     """The path and content of each file of `outfits/` and `captions/`."""
     outfits = [(vote, pieces) for vote in votes if (pieces := _approved_outfit(vote))]
-    captions = {
-        vote.case.given[0].digest: (vote, text) for vote in votes if (text := _approved_caption(vote))
-    }
+    captions = {vote.case.given[0].digest: (vote, text) for vote in votes if (text := _approved_caption(vote))}
     if not outfits and not captions:
         raise InputError("No vote approves an outfit or a caption yet, so there is nothing to train on.")
     if outfits:
         owned = {piece.digest: (vote.owner, piece) for vote, pieces in outfits for piece in pieces}
-        yield from (
-            (f"outfits/{_image(p)}", photo_bytes(store, owner, p.digest)) for owner, p in owned.values()
-        )
+        yield from ((f"outfits/{_image(p)}", photo_bytes(store, owner, p.digest)) for owner, p in owned.values())
         items = [(p.digest, _image(p), p.type, p.description) for _, p in owned.values()]
         yield "outfits/items.csv", spreadsheet(("id", "image", "type", "description"), items)
         different = dict.fromkeys(tuple(sorted({p.digest for p in pieces})) for _, pieces in outfits)

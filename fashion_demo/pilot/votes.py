@@ -40,21 +40,14 @@ def cast_vote(
 ) -> None:
     """Record a vote, or change the earlier one. `pick` is a candidate's digest; None leaves a detail as it was."""
     texts = {"comment": comment, "correction": correction}
-    values: dict[str, Any] = {
-        name: checked_text(t, MAX_NOTE, name) for name, t in texts.items() if t is not None
-    }
+    values: dict[str, Any] = {name: checked_text(t, MAX_NOTE, name) for name, t in texts.items() if t is not None}
     id_ = case.id(owner)
     with store.writing() as connection:
         if not (held := read_copies(connection, copies.c.holder == id_)[id_]):
             check_room(connection, votes, owner, MAX_VOTES)
             held = [*case.given, *case.candidates]
             put_copies(connection, owner, id_, held, open_)
-            asked = {
-                "task": case.task,
-                "given": len(case.given),
-                "model": case.model,
-                "revision": case.revision,
-            }
+            asked = {"task": case.task, "given": len(case.given), "model": case.model, "revision": case.revision}
             connection.execute(
                 insert(votes).values(id=id_, owner=owner, output=output, agree=agree, created=now(), **asked)
             )

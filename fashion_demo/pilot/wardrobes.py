@@ -14,9 +14,7 @@ from fashion_demo.pilot.schema import pieces
 from fashion_demo.pilot.store import Store, now
 
 
-def add_piece(
-    store: Store, owner: str, photo: Photo, type_: str, description: str | None
-) -> tuple[Kept, bool]:
+def add_piece(store: Store, owner: str, photo: Photo, type_: str, description: str | None) -> tuple[Kept, bool]:
     """The wardrobe's piece with this photo, and whether it is new."""
     content = packed(photo)
     with store.writing() as connection:
@@ -32,9 +30,7 @@ def add_piece(
 def list_pieces(store: Store, owner: str) -> list[Kept]:
     """Oldest first."""
     with store.reading() as connection:
-        rows = connection.execute(
-            select(pieces).filter_by(owner=owner).order_by(pieces.c.created, pieces.c.id)
-        )
+        rows = connection.execute(select(pieces).filter_by(owner=owner).order_by(pieces.c.created, pieces.c.id))
         return [Kept.of(row) for row in rows]
 
 
@@ -57,6 +53,4 @@ def list_captions(store: Store, owner: str) -> list[tuple[Kept, dict[str, str]]]
     """The captioned dresses, oldest first, with any corrections."""
     captioned = select(pieces).filter_by(owner=owner).where(pieces.c.captions.is_not(None))
     with store.reading() as connection:
-        return [
-            (Kept.of(row), row.captions) for row in connection.execute(captioned.order_by(pieces.c.created))
-        ]
+        return [(Kept.of(row), row.captions) for row in connection.execute(captioned.order_by(pieces.c.created))]

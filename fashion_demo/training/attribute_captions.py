@@ -13,9 +13,7 @@ _CLOTH = (
     r"jersey|weave|fabric|poplin|denim|twill|satin|chiffon|cr[eê]pe|\S*knit|lace|voile|velour|corduroy|flannel|"
     r"chambray|seersucker|tulle|mesh|terry|piqué|dress"
 )
-_HIDDEN_QUALITIES = (
-    r"detachable|removable|adjustable|(?:slightly |super)?stretchy?|(?:un)?lined|padded|nursing"
-)
+_HIDDEN_QUALITIES = r"detachable|removable|adjustable|(?:slightly |super)?stretchy?|(?:un)?lined|padded|nursing"
 _UNSEEN = re.compile(
     rf"\b(?:{_FIBRES}|{_QUALITIES}|{_HIDDEN_QUALITIES}|blend|content|conceal\w*|hidden|invisible|discreet|"
     r"zips?|lining|back|inside|inner|underdress|hook\S*|silicone|boning|pockets?|pads|feel|support|fit|"
@@ -24,10 +22,7 @@ _UNSEEN = re.compile(
 _REWRITES = [
     (r"[™®]|(?: at the)? front and back\b| that [^,]*\b(?:back|zip)\b[^,]*", ""),
     (rf"(?:, | )(?:{_HIDDEN_QUALITIES})(?=,? (?!at |and |in ))", ""),
-    (
-        rf" (?:made (?:from|of|with|in)|containing) (?:some |an? |\S+, |soft |airy )*{_FIBRE_LIST}(?: weave)?",
-        "",
-    ),
+    (rf" (?:made (?:from|of|with|in)|containing) (?:some |an? |\S+, |soft |airy )*{_FIBRE_LIST}(?: weave)?", ""),
     (rf"(?:, | ){_FIBRE_LIST} (?=(?:\S+ )?(?:{_CLOTH})\b)", " "),
     (rf" in (?:an? )?((?:\S+ ){{1,2}}?){_FIBRE_LIST}(?= with|$)", r" in \1fabric"),
     (rf" in (?:an? )?{_FIBRE_LIST}(?= with|$)", ""),

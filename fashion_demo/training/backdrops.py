@@ -68,9 +68,7 @@ def snapshot(photo: Image.Image, mask: Image.Image, rng: np.random.Generator) ->
     shadow = np.asarray(mask.filter(ImageFilter.GaussianBlur(3)))[..., None] / 255
     surface = _SURFACES[rng.integers(len(_SURFACES))](size, rng) * (1 - rng.uniform(0, 0.6) * shadow)
     scene = np.asarray(Image.composite(layer.convert("RGB"), _image(surface), mask))
-    light = (
-        rng.uniform(0.8, 1.05) + 0.06 * _noise(size, 3, 3, rng) + rng.normal(0, 0.02) * np.array([1, 0, -1])
-    )
+    light = rng.uniform(0.8, 1.05) + 0.06 * _noise(size, 3, 3, rng) + rng.normal(0, 0.02) * np.array([1, 0, -1])
     return ImageEnhance.Contrast(_image(scene * light)).enhance(rng.uniform(0.75, 1.05)), mask
 
 

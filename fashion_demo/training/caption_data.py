@@ -29,9 +29,7 @@ class Dress:
 def read_attribute_dresses(folder: Path) -> list[Dress]:
     """`dresses.csv` with `image` and a shop's `caption`."""
     rows = read_table(find_table(folder, "dresses.csv"), ["image", "caption"])
-    return _checked(
-        folder, [_dress(row, tuple(filter(None, [visible_caption(row["caption"])]))) for row in rows]
-    )
+    return _checked(folder, [_dress(row, tuple(filter(None, [visible_caption(row["caption"])]))) for row in rows])
 
 
 def read_style_dresses(folder: Path) -> tuple[list[Dress], Looks]:
@@ -41,9 +39,7 @@ def read_style_dresses(folder: Path) -> tuple[list[Dress], Looks]:
         if not (table := find_table(folder, "looks.csv")).exists():
             raise InputError(f"Style captions need {table}, with the columns look and keyword.")
         looks = _read_looks(table)
-        dresses = [
-            _dress(row, (row["caption"],), look=look_of_caption(row["caption"], looks)) for row in rows
-        ]
+        dresses = [_dress(row, (row["caption"],), look=look_of_caption(row["caption"], looks)) for row in rows]
         return _checked(folder, dresses), looks
     if "occasion" not in rows[0].cells:
         raise InputError(f"{folder / 'dresses.csv'} needs a caption column or an occasion column.")
@@ -87,9 +83,7 @@ def _checked(folder: Path, dresses: list[Dress]) -> list[Dress]:
         dresses = [replace(d, split={1: "valid", 2: "test"}.get(n, "train")) for n, d in enumerate(dresses)]
     for split in ("train", "valid", "test"):
         if not any(dress.captions for dress in part(dresses, split)):
-            raise InputError(
-                f"{folder} has no captioned dress for the {split} split; training needs at least three."
-            )
+            raise InputError(f"{folder} has no captioned dress for the {split} split; training needs at least three.")
     return dresses
 
 

@@ -65,23 +65,17 @@ def evaluate_attributes(stylist: Stylist, dresses: Sequence[Dress]) -> Figures:
     return figures | _means(dresses_refused=[not text for text in texts])
 
 
-def evaluate_styles(
-    stylist: Stylist, dresses: Sequence[Dress], looks: Looks
-) -> tuple[Figures, dict[str, LookMarks]]:
+def evaluate_styles(stylist: Stylist, dresses: Sequence[Dress], looks: Looks) -> tuple[Figures, dict[str, LookMarks]]:
     """The product's labels; and the paper's measures for each decoder, with no label to steer it."""
-    captions = [c and (c.occasion, c.style) for c in _captions(stylist, [dress.image for dress in dresses])]
+    captions = [(c.occasion, c.style) if c else None for c in _captions(stylist, [dress.image for dress in dresses])]
     figures = _means(dresses_refused=[caption is None for caption in captions])
     for place, name in enumerate(("occasion", "style")):
         known = [
-            (d.cells[name], c[place] if c else "")
-            for d, c in zip(dresses, captions, strict=True)
-            if name in d.cells
+            (d.cells[name], c[place] if c else "") for d, c in zip(dresses, captions, strict=True) if name in d.cells
         ]
         if known and name == "occasion":
             labels = sorted({label for label, _ in known})
-            figures["occasion_f1"] = float(
-                f1_score(*zip(*known, strict=True), labels=labels, average="macro")
-            )
+            figures["occasion_f1"] = float(f1_score(*zip(*known, strict=True), labels=labels, average="macro"))
         elif known:
             figures["style_accuracy"] = float(accuracy_score(*zip(*known, strict=True)))
 
@@ -98,11 +92,8 @@ def evaluate_colours(stylist: Stylist, photos: Sequence[Path], colours: Sequence
     def families(words: Sequence[str]) -> set[str]:
         return {_SAME_COLOUR.get(word, word) for word in words}
 
-    named = [caption and caption.style_caption.words for caption in _captions(stylist, photos)]
-    right = [
-        bool(families(words or ()) & families(c.lower().split()))
-        for words, c in zip(named, colours, strict=True)
-    ]
+    named = [caption.style_caption.words if caption else None for caption in _captions(stylist, photos)]
+    right = [bool(families(words or ()) & families(c.lower().split())) for words, c in zip(named, colours, strict=True)]
     return _means(colour_accuracy=right, dresses_refused=[words is None for words in named])
 
 

@@ -47,10 +47,7 @@ class Encoded:
 
     def overviews(self) -> Tensor:
         chunks = zip(
-            self.photos.regions.split(256),
-            self.photos.pooled.split(256),
-            self.garment.split(256),
-            strict=True,
+            self.photos.regions.split(256), self.photos.pooled.split(256), self.garment.split(256), strict=True
         )
         return torch.cat([overview(*chunk) for chunk in chunks])
 
@@ -75,13 +72,9 @@ def fit_network(
     elif isinstance(network.encoder, Encoder) and isinstance(train, Encoded):
         network.encoder.standardise.fit(train.overviews())
     captioned = [index for index, dress in enumerate(train.dresses) if dress.captions]
-    chosen = torch.tensor(
-        random.Random(schedule.seed).sample(captioned, max(1, round(share * len(captioned))))
-    )
+    chosen = torch.tensor(random.Random(schedule.seed).sample(captioned, max(1, round(share * len(captioned)))))
     wordings = len(train.dresses[captioned[0]].captions)
-    targets = make_targets(
-        [text for index in chosen for text in train.dresses[index].captions], network.vocabulary
-    )
+    targets = make_targets([text for index in chosen for text in train.dresses[index].captions], network.vocabulary)
     tags = _tags([train.dresses[index] for index in chosen])
 
     def batch(rows: Tensor) -> Batch:
@@ -94,9 +87,7 @@ def fit_network(
     def validate(loss: CaptionLoss) -> dict[str, float]:
         chunks = torch.arange(len(held)).tensor_split(1 + len(held) // 64)
         batches = (Batch(valid.inputs(held[rows]), select(answers, rows), tags[:0]) for rows in chunks)
-        return {
-            "log-likelihood": -sum(float(loss(on_device(batch, loss))) for batch in batches) / len(chunks)
-        }
+        return {"log-likelihood": -sum(float(loss(on_device(batch, loss))) for batch in batches) / len(chunks)}
 
     loss = CaptionLoss(network, tags.shape[1], guided=isinstance(train, Encoded))
     return fit(loss, len(chosen), batch, validate, schedule, progress_file)
@@ -106,11 +97,7 @@ def _tags(dresses: Sequence[Dress]) -> Tensor:
     """Each dress's colour and pattern, and the words of its caption, for the encoder to learn to see."""
     tags = [
         {*tokenise(dress.captions[0])}
-        | {
-            f"{column}: {word}"
-            for column in ("colour", "pattern")
-            for word in dress.cells.get(column, "").split()
-        }
+        | {f"{column}: {word}" for column in ("colour", "pattern") for word in dress.cells.get(column, "").split()}
         for dress in dresses
     ]
     common = sorted(tag for tag, count in Counter(tag for own in tags for tag in own).items() if count >= 15)

@@ -78,9 +78,8 @@ class CaptionLoss(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         words, zones = batch.targets
         scene = self.network.encoder(*batch.inputs)
-        if (
-            self.training and self.guided
-        ):  # without its summary, the decoder has to get everything through attention
+        if self.training and self.guided:
+            # Without its summary, the decoder has to get everything through attention.
             scene = scene._replace(summary=scene.summary * (torch.rand_like(scene.summary[:, :1]) > 0.3))
         previous = nn.functional.pad(words[:, :-1], (1, 0), value=END).clamp(min=END)
         log_probabilities, attention = self.network.decoder(scene, previous)
@@ -93,11 +92,7 @@ class CaptionLoss(nn.Module):
         on_target = (attention * in_zone * garment.sigmoid()[:, None]).sum(dim=2)
         loss = loss - 0.5 * (on_target[words != _PADDING] + 0.01).log().mean()
         if batch.tags.shape[1]:
-            seen = torch.cat(
-                [scene.summary, (scene.prior.softmax(dim=1)[:, None] @ scene.regions)[:, 0]], dim=1
-            )
-            misses = nn.functional.binary_cross_entropy_with_logits(
-                self.tagger(seen), batch.tags, reduction="sum"
-            )
+            seen = torch.cat([scene.summary, (scene.prior.softmax(dim=1)[:, None] @ scene.regions)[:, 0]], dim=1)
+            misses = nn.functional.binary_cross_entropy_with_logits(self.tagger(seen), batch.tags, reduction="sum")
             loss = loss + 0.05 * misses / len(words)
         return loss

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import torch
 from sklearn.metrics import accuracy_score, f1_score
@@ -45,16 +46,10 @@ def train_captions(
         if isinstance(attributes, CaptionModel):
             model.garment, model.attributes = copy.deepcopy((attributes.garment, attributes.attributes))
             model.labels.update(
-                {
-                    name: copy.deepcopy(attributes.labels[name])
-                    for name in _LABELS
-                    if name not in _known(styles)
-                }
+                {name: copy.deepcopy(attributes.labels[name]) for name in _LABELS if name not in _known(styles)}
             )
         else:
-            photos = [
-                encode_photos(backbone, [d.image for d in part(styles, s)], VIEWS) for s in ("train", "valid")
-            ]
+            photos = [encode_photos(backbone, [d.image for d in part(styles, s)], VIEWS) for s in ("train", "valid")]
             fit_garment_probe(model.garment, photos[0], photos[1], run)
             train = encode(backbone, model.garment, part(attributes, "train"), VIEWS)
             valid = encode(backbone, model.garment, part(attributes, "valid"), ["plain"])
@@ -65,7 +60,7 @@ def train_captions(
         fit_network(model.transfer, train, valid, second, run / "transfer.pt", model.attributes.encoder)
         fit_network(model.baseline, train, valid, second, run / "baseline.pt")
         for name in _known(styles):
-            _fit_labels(model.labels[name], name, model.config.labels[name], train, valid)
+            _fit_labels(cast(LabelProbe, model.labels[name]), name, model.config.labels[name], train, valid)
     return model.eval()
 
 
@@ -73,9 +68,7 @@ def _known(styles: list[Dress]) -> dict[str, tuple[str, ...]]:
     """The labels that the style data can teach, with their values. A team's own captions teach only looks."""
     train = part(styles, "train")
     names = ("look",) if "caption" in train[0].cells else _LABELS
-    values = {
-        name: tuple(sorted({dress.cells[name] for dress in train if name in dress.cells})) for name in names
-    }
+    values = {name: tuple(sorted({dress.cells[name] for dress in train if name in dress.cells})) for name in names}
     return {name: found for name, found in values.items() if found}
 
 
@@ -83,20 +76,15 @@ def _config(
     backbone: Backbone, styles: list[Dress], looks: Looks, attributes: list[Dress] | CaptionModel
 ) -> CaptionConfig:
     if isinstance(attributes, CaptionModel):
-        first, labels = (
-            attributes.config.attributes,
-            {name: attributes.config.labels[name] for name in _LABELS},
-        )
+        first, labels = (attributes.config.attributes, {name: attributes.config.labels[name] for name in _LABELS})
     else:
-        first, labels = NetworkConfig(vocabulary_of(attributes, 6), hidden=320), {}
+        first, labels = NetworkConfig(vocabulary_of(attributes, 6), hidden=256), {}
     labels |= _known(styles)
     if missing := [name for name in _LABELS if name not in labels]:
         raise InputError(
             f"The style table has no {missing[0]} labels. Leave out --attributes to keep the bundled ones."
         )
-    return CaptionConfig(
-        backbone.config, first, NetworkConfig(vocabulary_of(styles, 2), hidden=192), labels, looks
-    )
+    return CaptionConfig(backbone.config, first, NetworkConfig(vocabulary_of(styles, 2), hidden=160), labels, looks)
 
 
 def _fit_labels(probe: LabelProbe, name: str, values: Sequence[str], train: Encoded, valid: Encoded) -> None:
@@ -109,10 +97,6 @@ def _fit_labels(probe: LabelProbe, name: str, values: Sequence[str], train: Enco
 
     def validate() -> float:
         guesses = probe(features).argmax(dim=1)
-        return (
-            float(f1_score(labels, guesses, average="macro") + accuracy_score(labels, guesses))
-            if len(labels)
-            else 0
-        )
+        return float(f1_score(labels, guesses, average="macro") + accuracy_score(labels, guesses)) if len(labels) else 0
 
     fit_label_probe(probe, *labelled(train), validate)

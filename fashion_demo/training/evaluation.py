@@ -26,19 +26,13 @@ def evaluate(stylist: Stylist, folder: Path, split: str = "test", thorough: bool
     if find_table(folder, "outfits.csv").exists():
         questions = read_splits(folder, lambda photo: stylist.item(photo).type)[split]
         if not questions.has_questions:
-            raise InputError(
-                f"{folder} has too few outfits: its {split} split needs four pieces of one type."
-            )
+            raise InputError(f"{folder} has too few outfits: its {split} split needs four pieces of one type.")
         return Report(evaluate_outfits(stylist, questions, thorough))
     if find_table(folder, "dresses.csv").exists():
         return _evaluate_dresses(stylist, folder, split)
-    pieces = [
-        piece for piece in read_catalog(folder).pieces.values() if piece.type and piece.split in (None, split)
-    ]
+    pieces = [piece for piece in read_catalog(folder).pieces.values() if piece.type and piece.split in (None, split)]
     if not pieces:
-        raise InputError(
-            f"{folder} has nothing to measure: no outfits.csv, dresses.csv, or items.csv with types."
-        )
+        raise InputError(f"{folder} has nothing to measure: no outfits.csv, dresses.csv, or items.csv with types.")
     return Report(type_accuracy(stylist, pieces), captions.evaluate_refusals(stylist, pieces))
 
 
@@ -51,6 +45,4 @@ def _evaluate_dresses(stylist: Stylist, folder: Path, split: str) -> Report:
         return Report({}, captions.evaluate_attributes(stylist, part(read_attribute_dresses(folder), split)))
     if not (rows := [row for row in rows if row.get("colour") and read_split(row) in (None, split)]):
         raise InputError(f"{folder} has no {split} dresses with a caption, an occasion or a colour.")
-    return Report(
-        {}, captions.evaluate_colours(stylist, [r.file("image") for r in rows], [r["colour"] for r in rows])
-    )
+    return Report({}, captions.evaluate_colours(stylist, [r.file("image") for r in rows], [r["colour"] for r in rows]))

@@ -33,9 +33,7 @@ def mark_looks(
     network: Network, inputs: Iterable[tuple[Tensor, ...]], dresses: Sequence[Dress], looks: Looks
 ) -> LookMarks:
     """`inputs` gives the encoder's arguments for each dress in turn."""
-    scenes = (
-        network.encoder(*one) for one in tqdm(inputs, "Captioning", len(dresses), leave=False, disable=None)
-    )
+    scenes = (network.encoder(*one) for one in tqdm(inputs, "Captioning", len(dresses), leave=False, disable=None))
     texts = [" ".join(write(network, scene, width=_BEAMS)[0].tokens) for scene in scenes]
     names = [*looks, NO_LOOK]
     true = [look_of_caption(dress.captions[0], looks) for dress in dresses]
@@ -52,22 +50,14 @@ def mark_looks(
 
 
 def look_figures(marks: Mapping[str, LookMarks]) -> Figures:
-    return {
-        f"{name}_{key}": getattr(mark, key) for key in ("accuracy", "bleu") for name, mark in marks.items()
-    }
+    return {f"{name}_{key}": getattr(mark, key) for key in ("accuracy", "bleu") for name, mark in marks.items()}
 
 
 def plot_confusions(marks: Mapping[str, LookMarks], path: Path) -> None:
     figure = Figure(figsize=(5 * len(marks), 4.6), layout="constrained")
-    for axes, (name, mark) in zip(
-        figure.subplots(1, len(marks), squeeze=False)[0], marks.items(), strict=True
-    ):
+    for axes, (name, mark) in zip(figure.subplots(1, len(marks), squeeze=False)[0], marks.items(), strict=True):
         labels = [look.replace("$", r"\$") for look in mark.precision]  # or it would be read as mathematics
         display = ConfusionMatrixDisplay(np.array(mark.confusion), display_labels=labels)
         display.plot(ax=axes, cmap="Blues", colorbar=False, xticks_rotation=30)
-        axes.set(
-            title=f"{name.capitalize()}: accuracy {mark.accuracy:.2f}",
-            xlabel="Look named",
-            ylabel="True look",
-        )
+        axes.set(title=f"{name.capitalize()}: accuracy {mark.accuracy:.2f}", xlabel="Look named", ylabel="True look")
     figure.savefig(path, dpi=110)

@@ -94,9 +94,7 @@ def fit(
         total = 0.0
         mine = order[engine.process_index :: engine.num_processes]
         title = f"{progress_file.stem}, epoch {epoch + 1} of {schedule.epochs}"
-        for step, rows in enumerate(
-            tqdm(mine, title, leave=False, disable=None if engine.is_main_process else True)
-        ):
+        for step, rows in enumerate(tqdm(mine, title, leave=False, disable=None if engine.is_main_process else True)):
             optimizer.param_groups[0]["lr"] = _rate(schedule, (epoch + (step + 1) / steps) / schedule.epochs)
             loss = prepared(send_to_device(make_batch(rows), engine.device))
             optimizer.zero_grad()
@@ -108,9 +106,7 @@ def fit(
         with torch.no_grad():
             figures = validate(average.module.eval())  # type: ignore[arg-type]
         progress["history"].append({"loss": total / steps, **figures})
-        _report(
-            f"{title}: " + ", ".join(f"{name} {value:.3f}" for name, value in progress["history"][-1].items())
-        )
+        _report(f"{title}: " + ", ".join(f"{name} {value:.3f}" for name, value in progress["history"][-1].items()))
         if (figure := next(iter(figures.values()), 0.0)) >= progress["best_figure"]:
             progress |= {"best": copy.deepcopy(average.module.state_dict()), "best_figure": figure}
         if engine.is_main_process:

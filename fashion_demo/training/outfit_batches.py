@@ -23,9 +23,7 @@ class Wearings:
     def __init__(self, split: Split, types: Tensor) -> None:
         self.outfits = split.outfits
         self.types = types
-        self.counts = torch.bincount(
-            torch.tensor([i for outfit in split.outfits for i in outfit]), None, len(types)
-        )
+        self.counts = torch.bincount(torch.tensor([i for outfit in split.outfits for i in outfit]), None, len(types))
         self.pairs = pairs_of(split.outfits)[0]
         self._together = torch.cat([self._code(*self.pairs), self._code(*self.pairs.flip(0))]).unique()
         self._seasons = [max(split.pieces[i].season or "" for i in outfit) for outfit in split.outfits]
@@ -46,9 +44,7 @@ class Wearings:
         """To each (anchor, positive), add a piece of the positive's type that was never worn with the anchor."""
         anchors, positives = pairs
         pool = pool[self.types[pool].argsort()]
-        start, end = (
-            torch.searchsorted(self.types[pool], self.types[positives], right=r) for r in (False, True)
-        )
+        start, end = (torch.searchsorted(self.types[pool], self.types[positives], right=r) for r in (False, True))
         drawn = pool[start + (torch.rand(_NEGATIVE_DRAWS, len(start)) * (end - start)).long()]
         codes = self._code(anchors, drawn)
         nearest = self._together[torch.searchsorted(self._together, codes).clamp(max=len(self._together) - 1)]

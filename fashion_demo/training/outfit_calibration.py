@@ -26,9 +26,7 @@ def calibrate(calibration: Calibration, placed: Tensor, valid: EncodedSplit) -> 
     trust = fewest / (fewest + _FEW_PIECES**2)
 
     def by_types(samples: Tensor) -> Tensor:
-        sums, counts = (
-            torch.bincount(cells, weights, count**2).view(count, count) for weights in (samples, None)
-        )
+        sums, counts = (torch.bincount(cells, weights, count**2).view(count, count) for weights in (samples, None))
         return trust * (sums + sums.T) / (counts + counts.T).clamp(min=1) + (1 - trust) * samples.mean()
 
     calibration.usual.copy_(by_types(values))

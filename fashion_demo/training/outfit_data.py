@@ -61,14 +61,10 @@ def read_splits(folder: Path, detect_type: Callable[[Path], str] | None = None) 
     if not catalog.outfits:
         raise InputError(f"{folder} has no outfits.csv, with the columns outfit and item.")
     outfits = _with_splits(catalog)
-    splits = {
-        name: _split(catalog, [outfit for outfit in outfits if outfit.split == name], name) for name in SPLITS
-    }
+    splits = {name: _split(catalog, [outfit for outfit in outfits if outfit.split == name], name) for name in SPLITS}
     given = all(outfit.split for outfit in catalog.outfits)
     if not given and not all(split.has_questions for split in splits.values()):
-        splits = {name: Split([], [], [], []) for name in SPLITS} | {
-            "train": _split(catalog, catalog.outfits, "train")
-        }
+        splits = {name: Split([], [], [], []) for name in SPLITS} | {"train": _split(catalog, catalog.outfits, "train")}
     return splits
 
 
@@ -99,21 +95,15 @@ def make_questions(
 def _with_splits(catalog: Catalog) -> list[Outfit]:
     if all(outfit.split for outfit in catalog.outfits):
         return catalog.outfits
-    if unsplit := any(outfit.split for outfit in catalog.outfits) and next(
-        o for o in catalog.outfits if not o.split
-    ):
+    if unsplit := any(outfit.split for outfit in catalog.outfits) and next(o for o in catalog.outfits if not o.split):
         raise InputError(f"outfits.csv gives a split for some outfits but none for “{unsplit.id}”.")
-    homes = {piece.id: piece.split for piece in catalog.pieces.values() if piece.split} or _choose_homes(
-        catalog
-    )
+    homes = {piece.id: piece.split for piece in catalog.pieces.values() if piece.split} or _choose_homes(catalog)
     outfits = []
     for outfit in catalog.outfits:
         # An outfit goes where most of its pieces are, and loses the rest.
         counts = Counter(homes.get(id_) for id_ in outfit.pieces)
         split = max(reversed(SPLITS), key=counts.__getitem__)
-        outfits.append(
-            replace(outfit, pieces=tuple(p for p in outfit.pieces if homes.get(p) == split), split=split)
-        )
+        outfits.append(replace(outfit, pieces=tuple(p for p in outfit.pieces if homes.get(p) == split), split=split))
     return outfits
 
 

@@ -29,9 +29,7 @@ def evaluate_outfits(stylist: Stylist, split: Split, thorough: bool = True) -> F
     figures = {
         "auc": float(roc_auc_score([verdict.real for verdict in split.verdicts], scores)),
         "fitb": _fitb(stylist, split, items),
-        "fitb_photos_only": _fitb(
-            stylist, split, _items(stylist, split.pieces, lambda p: p.image, described=False)
-        ),
+        "fitb_photos_only": _fitb(stylist, split, _items(stylist, split.pieces, lambda p: p.image, described=False)),
         "attention_on_garment": fmean(
             share_on_garment(stylist.explain(item, [item]).regions, piece.image)
             for item, piece in zip(items, split.pieces, strict=True)
@@ -48,9 +46,7 @@ def evaluate_outfits(stylist: Stylist, split: Split, thorough: bool = True) -> F
 
 def type_accuracy(stylist: Stylist, pieces: Sequence[Piece]) -> Figures:
     detected = stylist.items((piece.image, None, None) for piece in _progress(pieces))
-    return {
-        "type_accuracy": fmean(item.type == piece.type for item, piece in zip(detected, pieces, strict=True))
-    }
+    return {"type_accuracy": fmean(item.type == piece.type for item, piece in zip(detected, pieces, strict=True))}
 
 
 def garment_mask(photo: PhotoSource, shape: tuple[int, ...]) -> Map:
@@ -70,9 +66,7 @@ def _progress(pieces: Sequence[Piece]) -> Iterable[Piece]:
 def _items(
     stylist: Stylist, pieces: Sequence[Piece], photo: Callable[[Piece], PhotoSource], described: bool = True
 ) -> list[Item]:
-    return list(
-        stylist.items((photo(p), p.type, p.description if described else None) for p in _progress(pieces))
-    )
+    return list(stylist.items((photo(p), p.type, p.description if described else None) for p in _progress(pieces)))
 
 
 def _tinted(piece: Piece, rng: np.random.Generator) -> Image.Image:
@@ -103,14 +97,8 @@ def _deletion(stylist: Stylist, split: Split, items: Sequence[Item]) -> Figures:
         weights = stylist.scorer.fuse(item).regions[0]
         hidden = len(weights) // 10
         changes = {
-            "deleting_top_regions": (
-                _painted(photo, item, weights.topk(hidden).indices.tolist()),
-                item.words,
-            ),
-            "deleting_random_regions": (
-                _painted(photo, item, rng.sample(range(len(weights)), hidden)),
-                item.words,
-            ),
+            "deleting_top_regions": (_painted(photo, item, weights.topk(hidden).indices.tolist()), item.words),
+            "deleting_random_regions": (_painted(photo, item, rng.sample(range(len(weights)), hidden)), item.words),
         }
         if len(item.words) > 1:
             dropped = {"top": max(why.words, key=lambda word: word[1])[0], "random": rng.choice(item.words)}

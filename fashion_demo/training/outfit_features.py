@@ -51,12 +51,7 @@ def encode_split(backbone: Backbone, split: Split, views: Sequence[str] = VIEWS)
     vectors = torch.cat([torch.zeros(1, backbone.config.channels), backbone.words(vocabulary)])
     types = torch.tensor([TYPES.index(str(piece.type)) for piece in split.pieces])
     return EncodedSplit(
-        split,
-        types,
-        photos,
-        vectors,
-        number_words(descriptions, vocabulary),
-        torch.zeros(photos.garment.shape),
+        split, types, photos, vectors, number_words(descriptions, vocabulary), torch.zeros(photos.garment.shape)
     )
 
 

@@ -46,11 +46,7 @@ class ListwiseLoss(OutfitLoss):
         matches = placed.new_empty(len(types), len(types))
         for first in types.unique():
             matches[types == first] = torch.cat(
-                [
-                    placed[types == first, second] @ placed[types == second, first].T
-                    for second in types.unique()
-                ],
-                1,
+                [placed[types == first, second] @ placed[types == second, first].T for second in types.unique()], 1
             ).float()[:, types.argsort(stable=True).argsort()]
 
         outfits, answers = batch.members.nonzero().T
@@ -61,9 +57,7 @@ class ListwiseLoss(OutfitLoss):
         weights = batch.counts**_ANCHOR_POWER
         logits = logits.float() + (batch.members.sum(dim=0) * weights).log()
         rivals = (types[answers, None] == types) & ~batch.members[outfits]
-        misses = nn.functional.cross_entropy(
-            logits.masked_fill(~(rivals | is_answer), -1e4), answers, reduction="none"
-        )
+        misses = nn.functional.cross_entropy(logits.masked_fill(~(rivals | is_answer), -1e4), answers, reduction="none")
         return (misses * weights[answers]).sum() / weights[answers].sum()
 
 

@@ -35,9 +35,7 @@ class Exam:
         scores = _means(compatibility, *self._outfit_pairs, len(self.real))
         fits = _means(compatibility, *self._blank_pairs, self._candidates.numel()).view_as(self._candidates)
         picks = self._candidates.gather(1, fits.argmax(dim=1, keepdim=True))[:, 0]
-        return Marks(
-            float(roc_auc_score(self.real, scores)), float((picks == self.answers).float().mean()), picks
-        )
+        return Marks(float(roc_auc_score(self.real, scores)), float((picks == self.answers).float().mean()), picks)
 
 
 def _means(compatibility: Compatibility, pairs: Tensor, groups: Tensor, count: int) -> Tensor:

@@ -18,13 +18,7 @@ from fashion_demo.training.outfit_batches import Wearings
 from fashion_demo.training.outfit_calibration import calibrate
 from fashion_demo.training.outfit_data import make_questions
 from fashion_demo.training.outfit_features import EncodedSplit
-from fashion_demo.training.outfit_losses import (
-    ListwiseLoss,
-    OutfitBatch,
-    OutfitLoss,
-    TripletBatch,
-    TripletLoss,
-)
+from fashion_demo.training.outfit_losses import ListwiseLoss, OutfitBatch, OutfitLoss, TripletBatch, TripletLoss
 from fashion_demo.training.outfit_metrics import Exam, Marks, seen_types
 from fashion_demo.training.probes import SIGHTS, fit_garment_probe, fit_recogniser
 
@@ -47,9 +41,7 @@ def train_outfits(
 ) -> OutfitModel:
     torch.manual_seed(seed)
     guided, channels = fusion == "guided", backbone.config.channels
-    settings = FusionConfig(
-        fusion, channels, channels, size=768 if guided else 128, dropout=0.6 if guided else 0.2
-    )
+    settings = FusionConfig(fusion, channels, channels, size=768 if guided else 128, dropout=0.6 if guided else 0.2)
     model = OutfitModel(OutfitConfig(backbone.config, settings, 256 if guided else 128, SIGHTS))
     schedule = GUIDED_SCHEDULE if guided else TRIPLET_SCHEDULE
     schedule = replace(schedule, seed=seed, epochs=epochs or schedule.epochs)
@@ -70,20 +62,14 @@ def train_outfits(
 
 
 def adapt_outfits(
-    model: OutfitModel,
-    train: EncodedSplit,
-    valid: EncodedSplit | None,
-    seed: int = 0,
-    epochs: int | None = None,
+    model: OutfitModel, train: EncodedSplit, valid: EncodedSplit | None, seed: int = 0, epochs: int | None = None
 ) -> OutfitModel:
     """Move a trained model a little towards a few outfits. Without `valid` it keeps its calibration."""
     schedule = replace(ADAPTING_SCHEDULE, seed=seed, epochs=epochs or ADAPTING_SCHEDULE.epochs)
     for data in filter(None, (train, valid)):
         data.find_garments(model.garment)
     with resumable(model.revision, train.split, schedule) as run:
-        _fit_fusion(
-            model.requires_grad_(True), train, valid, schedule, run / f"{model.config.fusion.name}.pt"
-        )
+        _fit_fusion(model.requires_grad_(True), train, valid, schedule, run / f"{model.config.fusion.name}.pt")
     return model.eval().requires_grad_(False)
 
 
@@ -101,9 +87,7 @@ def _fit_fusion(
         pieces, members = wearings.draw(rows)
         rarity = wearings.counts[pieces] ** -0.5
         together = (members.float().T @ members.float()).fill_diagonal_(0) * rarity * rarity[:, None]
-        pairs = torch.stack(
-            torch.unravel_index(together.flatten().multinomial(8 * len(pieces), True), together.shape)
-        )
+        pairs = torch.stack(torch.unravel_index(together.flatten().multinomial(8 * len(pieces), True), together.shape))
         triplets = torch.searchsorted(pieces, wearings.triplets(pieces[pairs], pieces))
         return TripletBatch(train.augmented(pieces), train.types[pieces], triplets)
 
@@ -126,12 +110,7 @@ def _validator(calibration: Calibration, valid: EncodedSplit) -> Callable[[Outfi
         calibrate(calibration, plain, valid)
         auc, fitb, _ = mark(exam, calibration, plain, valid.types)
         elsewhere = mark(exam, calibration, varied, valid.types).fitb
-        return {
-            "mean": (auc + fitb + elsewhere) / 3,
-            "AUC": auc,
-            "FITB": fitb,
-            "FITB on other backdrops": elsewhere,
-        }
+        return {"mean": (auc + fitb + elsewhere) / 3, "AUC": auc, "FITB": fitb, "FITB on other backdrops": elsewhere}
 
     return validate
 
@@ -145,6 +124,4 @@ def place(loss: OutfitLoss, data: EncodedSplit, varied: bool = False, described:
 
 def mark(exam: Exam, calibration: Calibration, placed: Tensor, types: Tensor) -> Marks:
     slope, offset = (torch.from_numpy(table).float() for table in calibration.scale()[:2])
-    return exam.mark(
-        lambda a, b: slope[types[a], types[b]] * cosines(placed, types, a, b) + offset[types[a], types[b]]
-    )
+    return exam.mark(lambda a, b: slope[types[a], types[b]] * cosines(placed, types, a, b) + offset[types[a], types[b]])

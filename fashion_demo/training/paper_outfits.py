@@ -19,7 +19,7 @@ from fashion_demo.training.outfit_data import Split
 from fashion_demo.training.outfit_features import number_words
 from fashion_demo.training.outfit_losses import OutfitLoss, TripletBatch, TripletLoss
 from fashion_demo.training.outfit_metrics import Exam, Marks, seen_types
-from fashion_demo.training.resnet import load_resnet, pixels
+from fashion_demo.training.resnet import channels, load_resnet, pixels
 
 RESNET = "timm/resnet18.tv_in1k"
 SCHEDULE = Schedule(epochs=10, batch=128, learning_rate=5e-5, smooth=False)
@@ -49,21 +49,15 @@ class EndToEnd(nn.Module):
         self.resnet = load_resnet(config.backbone, stages=3)
         self.embed = nn.Embedding(len(config.vocabulary) + 1, 300, padding_idx=0)
         self.lstm = nn.LSTM(300, _SIZE // 2, batch_first=True, bidirectional=True)
-        self.fusion = PAPER_FUSIONS[config.fusion.name](
-            replace(config.fusion, channels=self.resnet.config.hidden_sizes[-1])
-        )
+        self.fusion = PAPER_FUSIONS[config.fusion.name](replace(config.fusion, channels=channels(self.resnet)))
 
     def forward(self, raw: Raw) -> Fused:
         regions, present = self.resnet(raw.pixels).last_hidden_state.flatten(2).mT, raw.words > 0
         lengths = present.sum(dim=1).clamp(min=1).cpu()
-        outputs, (ends, _) = self.lstm(
-            pack_padded_sequence(self.embed(raw.words), lengths, True, enforce_sorted=False)
-        )
+        outputs, (ends, _) = self.lstm(pack_padded_sequence(self.embed(raw.words), lengths, True, enforce_sorted=False))
         words = pad_packed_sequence(outputs, True, total_length=present.shape[1])[0]
         anywhere = torch.zeros_like(regions[..., 0])
-        return self.fusion(
-            Pieces(regions, regions.mean(dim=1), anywhere, words, present, torch.cat([*ends], dim=1))
-        )
+        return self.fusion(Pieces(regions, regions.mean(dim=1), anywhere, words, present, torch.cat([*ends], dim=1)))
 
 
 class PaperOutfitModel(Checkpoint):

@@ -19,17 +19,13 @@ _METADATA = "polyvore_item_metadata.json"
 
 @dataclass
 class Imported:
-    items: dict[str, tuple[Path, str | None, str | None, str]] = field(
-        default_factory=dict
-    )  # type, category, text
+    items: dict[str, tuple[Path, str | None, str | None, str]] = field(default_factory=dict)  # type, category, text
     outfits: list[tuple[str, str, str]] = field(default_factory=list)  # outfit, item, split
     questions: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # by file name
     named: dict[str, str] = field(default_factory=dict)  # the item that a question's "<set>_<index>" means
 
     def summary(self) -> dict[str, int]:
-        counts = {
-            f"{s} outfits": len({outfit for outfit, _, own in self.outfits if own == s}) for s in _SPLITS
-        }
+        counts = {f"{s} outfits": len({outfit for outfit, _, own in self.outfits if own == s}) for s in _SPLITS}
         missing = sum(not image.is_file() for image, *_ in self.items.values())
         questions = {name: len(lines) for name, lines in self.questions.items()}
         return {"items": len(self.items), "items without a photo": missing, **counts, **questions}
@@ -46,15 +42,11 @@ def import_polyvore(source: Path, out: Path, version: str = "disjoint") -> dict[
         elif any((source / version / f"{split}.json").exists() for split in _SPLITS):
             found = _read_68k(source, source / version)
         else:
-            raise InputError(
-                f"{source} has neither Polyvore68K's {version}/*.json nor Polyvore21K's *_no_dup.json."
-            )
+            raise InputError(f"{source} has neither Polyvore68K's {version}/*.json nor Polyvore21K's *_no_dup.json.")
     except (KeyError, TypeError, IndexError) as error:
         raise InputError(f"The files in {source} are not laid out as Polyvore's are: {error!r}.") from None
     out.mkdir(parents=True, exist_ok=True)
-    rows = (
-        (id_, os.path.relpath(image, out.resolve()), *rest) for id_, (image, *rest) in found.items.items()
-    )
+    rows = ((id_, os.path.relpath(image, out.resolve()), *rest) for id_, (image, *rest) in found.items.items())
     (out / "items.csv").write_bytes(spreadsheet(("id", "image", "type", "category", "description"), rows))
     (out / "outfits.csv").write_bytes(spreadsheet(("outfit", "item", "split"), found.outfits))
     for name, lines in found.questions.items():
@@ -74,16 +66,12 @@ def _read_68k(source: Path, version: Path) -> Imported:
             found.outfits.append((f"{split}-{outfit['set_id']}", id_, split))
             found.named[f"{outfit['set_id']}_{member['index']}"] = id_
     for split in _SPLITS:
-        _read_questions(
-            found, split, version / f"fill_in_blank_{split}.json", version / f"compatibility_{split}.txt"
-        )
+        _read_questions(found, split, version / f"fill_in_blank_{split}.json", version / f"compatibility_{split}.txt")
     return found
 
 
 def _read_21k(source: Path, labels: Path) -> Imported:
-    table = next(
-        (path for path in (labels / "category_id.txt", source / "category_id.txt") if path.exists()), None
-    )
+    table = next((path for path in (labels / "category_id.txt", source / "category_id.txt") if path.exists()), None)
     if table is None:
         raise InputError(f"{source} has no category_id.txt.")
     categories = dict(re.findall(r"(?m)^(\d+) (.+?)\s*$", table.read_text(encoding="utf-8")))
@@ -123,13 +111,9 @@ def _read_questions(found: Imported, split: str, blanks: Path, verdicts: Path) -
                 right.sort(key=lambda name: name != f"{own}_{question['blank_position']}")
                 lines.append({"items": items, "candidates": candidates, "answer": found.named[right[0]]})
     if verdicts.exists():
-        rows = [
-            line.split() for line in verdicts.read_text(encoding="utf-8-sig").splitlines() if line.strip()
-        ]
+        rows = [line.split() for line in verdicts.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
         found.questions[f"compatibility_{split}.jsonl"] = [
-            {"items": items, "label": int(label == "1")}
-            for label, *names in rows
-            if len(items := known(names)) > 1
+            {"items": items, "label": int(label == "1")} for label, *names in rows if len(items := known(names)) > 1
         ]
 
 

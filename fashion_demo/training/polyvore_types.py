@@ -49,16 +49,11 @@ _MERGED = {
     "eyewear": ("sunglasses", "eyewear|.*glasses"),
     "watches": ("jewellery", "watches.*"),
     "jewellery": ("jewellery", "jewelry|necklaces|earrings|rings|brooches|bracelets.*|charms.*|cuff links"),
-    "accessories": (
-        "accessories",
-        "(hair )?accessories|umbrellas|suspenders|handkerchiefs|key rings.*|money clips",
-    ),
+    "accessories": ("accessories", "(hair )?accessories|umbrellas|suspenders|handkerchiefs|key rings.*|money clips"),
 }
 
 
 def merged_type(category: str) -> tuple[str, str] | None:
     """Our type and the paper's; None for what is not clothing, shoes, bags or accessories."""
     name = category.lower().removeprefix("men's ")
-    return next(
-        ((ours, paper) for paper, (ours, names) in _MERGED.items() if re.fullmatch(names, name)), None
-    )
+    return next(((ours, paper) for paper, (ours, names) in _MERGED.items() if re.fullmatch(names, name)), None)

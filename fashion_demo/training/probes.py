@@ -62,22 +62,12 @@ def garment_logits(probe: GarmentProbe, photos: Photos) -> Tensor:
 
 
 def fit_recogniser(
-    recogniser: Recogniser,
-    backbone: Backbone,
-    train: Photos,
-    types: Tensor,
-    valid: Photos,
-    valid_types: Tensor,
+    recogniser: Recogniser, backbone: Backbone, train: Photos, types: Tensor, valid: Photos, valid_types: Tensor
 ) -> None:
     prompts = ("a photo of {}", "this is {}")
-    vectors = torch.stack(
-        [backbone.siglip.texts([prompt.format(name) for name in SIGHTS]) for prompt in prompts]
-    )
+    vectors = torch.stack([backbone.siglip.texts([prompt.format(name) for name in SIGHTS]) for prompt in prompts])
     recogniser.prototypes.copy_(nn.functional.normalize(vectors.float().sum(dim=0), dim=1))
-    labels, answers = (
-        types.repeat(len(train) // len(types)),
-        valid_types.repeat(len(valid) // len(valid_types)),
-    )
+    labels, answers = (types.repeat(len(train) // len(types)), valid_types.repeat(len(valid) // len(valid_types)))
     # A type that the catalogue lacks keeps SigLIP's own reading; the probe must not learn to rule it out.
     absent = torch.bincount(labels, minlength=len(TYPES)) == 0
     offsets = recogniser.untrained(train.pooled)[:, :-1].masked_fill(absent, -1e4)
@@ -112,9 +102,7 @@ def fit_label_probe(
         def loss(penalty: float = penalty) -> Tensor:
             probe.zero_grad()
             value = nn.functional.cross_entropy(probe.linear(inputs) + offsets, labels, weights)
-            value = (
-                value + penalty * probe.linear.weight.square().sum() + 1e-3 * probe.linear.bias.square().sum()
-            )
+            value = value + penalty * probe.linear.weight.square().sum() + 1e-3 * probe.linear.bias.square().sum()
             value.backward()
             return value
 

@@ -43,21 +43,13 @@ class Recipe:
     credits: str = ""
 
     def run(self) -> Checkpoint:
-        if (
-            self.out.exists()
-            and not (self.out / CONFIG).exists()
-            and (self.out.is_file() or any(self.out.iterdir()))
-        ):
-            raise InputError(
-                f"{self.out} holds other files. Give --out a new folder, or an earlier checkpoint's."
-            )
+        if self.out.exists() and not (self.out / CONFIG).exists() and (self.out.is_file() or any(self.out.iterdir())):
+            raise InputError(f"{self.out} holds other files. Give --out a new folder, or an earlier checkpoint's.")
         if find_table(self.data, "outfits.csv").exists():
             return self._outfits()
         if find_table(self.data, "dresses.csv").exists():
             return self._captions()
-        raise InputError(
-            f"{self.data} has neither outfits.csv, for an outfit model, nor dresses.csv, for captions."
-        )
+        raise InputError(f"{self.data} has neither outfits.csv, for an outfit model, nor dresses.csv, for captions.")
 
     def _outfits(self) -> Checkpoint:
         choices = PAPER_FUSIONS if self.paper else FUSIONS
@@ -68,23 +60,15 @@ class Recipe:
         train, valid, test = (splits[name] for name in SPLITS)
         if not train.outfits:
             raise InputError(f"{self.data} has no training outfit of two or more pieces.")
-        about = (
-            f"Trained on {len(train.outfits):,} outfits of {len(train.pieces):,} pieces from `{self._name}`."
-        )
+        about = f"Trained on {len(train.outfits):,} outfits of {len(train.pieces):,} pieces from `{self._name}`."
         adapting = len(train.outfits) < _ENOUGH_OUTFITS and not self.paper and not self.backbone
         if not adapting and not valid.has_questions:
-            raise InputError(
-                f"{self.data} has too few outfits: its valid split needs four pieces of one type."
-            )
+            raise InputError(f"{self.data} has too few outfits: its valid split needs four pieces of one type.")
 
         if self.paper:
-            published = paper_outfits.train_paper_outfits(
-                splits, fusion, self.backbone, self.seed, self.epochs
-            )
+            published = paper_outfits.train_paper_outfits(splits, fusion, self.backbone, self.seed, self.epochs)
             marks = test.has_questions and paper_outfits.mark_paper_outfits(published, test)
-            return self._finish(
-                published, about, {self._name: {"auc": marks.auc, "fitb": marks.fitb}} if marks else {}
-            )
+            return self._finish(published, about, {self._name: {"auc": marks.auc, "fitb": marks.fitb}} if marks else {})
         if adapting:
             start = load_outfit_model(None if fusion == "guided" else fusion)
             about = f"{about} It started from the bundled model, whose card says: {start.record.data}"
@@ -113,22 +97,16 @@ class Recipe:
         if self.attributes and attributes:
             about += f" Attribute captions: {len(part(attributes, 'train')):,} from `{self.attributes.resolve().name}`."
         elif self.paper or self.backbone:
-            raise InputError(
-                "Another backbone must learn attributes too. Give their folder with --attributes."
-            )
+            raise InputError("Another backbone must learn attributes too. Give their folder with --attributes.")
 
         if self.paper and attributes:
-            published = paper_captions.train_paper_captions(
-                styles, attributes, self.backbone, self.seed, self.epochs
-            )
+            published = paper_captions.train_paper_captions(styles, attributes, self.backbone, self.seed, self.epochs)
             marks = paper_captions.mark_paper_captions(published, part(styles, "test"), looks)
             return self._finish(published, about, {self._name: look_figures(marks)})
         first = attributes or CaptionModel.load(CHECKPOINTS / "captions")
         if isinstance(first, CaptionModel):
             about += f" The first stage is the bundled model's, whose card says: {first.record.data}"
-        model = self._finish(
-            train_captions(self._backbone, styles, looks, first, self.seed, self.epochs), about, {}
-        )
+        model = self._finish(train_captions(self._backbone, styles, looks, first, self.seed, self.epochs), about, {})
         if not accelerator().is_main_process:
             return model
         stylist = Stylist.load(caption_model=self.out)

@@ -34,9 +34,7 @@ def load_resnet(name: str, stages: int = 4) -> ResNetModel:
     weights = load_file(hub.fetch(name, ["model.safetensors"]) / "model.safetensors")
     bottleneck = "layer1.0.conv3.weight" in weights
     config = ResNetConfig(
-        depths=[
-            sum(f"layer{s + 1}.{block}.conv1.weight" in weights for block in range(99)) for s in range(stages)
-        ],
+        depths=[sum(f"layer{s + 1}.{block}.conv1.weight" in weights for block in range(99)) for s in range(stages)],
         hidden_sizes=[(256 if bottleneck else 64) * 2**stage for stage in range(stages)],
         layer_type="bottleneck" if bottleneck else "basic",
     )
@@ -44,6 +42,10 @@ def load_resnet(name: str, stages: int = 4) -> ResNetModel:
     renamed = {_renamed(key): value for key, value in weights.items()}
     model.load_state_dict({key: renamed[key] for key in model.state_dict()})
     return model
+
+
+def channels(resnet: ResNetModel) -> int:
+    return list(resnet.config.hidden_sizes or ())[-1]
 
 
 def _renamed(key: str) -> str:
@@ -58,6 +60,6 @@ def pixels(paths: list[Path], side: int) -> Tensor:
 
 @lru_cache(maxsize=20_000)
 def _square(path: Path, side: int) -> Tensor:
-    return torch.from_numpy(
-        np.array(ImageOps.pad(load_photo(path).image, (side, side), color="white"))
-    ).permute(2, 0, 1)
+    return torch.from_numpy(np.array(ImageOps.pad(load_photo(path).image, (side, side), color="white"))).permute(
+        2, 0, 1
+    )

@@ -48,13 +48,7 @@ _FABRICS = {
     "rib": "ribbed",
     "sweat": "sweatshirt",
 }
-_LENGTHS = {
-    "extra short": "mini",
-    "short": "mini",
-    "knee-length": "knee-length",
-    "calf-length": "midi",
-    "long": "maxi",
-}
+_LENGTHS = {"extra short": "mini", "short": "mini", "knee-length": "knee-length", "calf-length": "midi", "long": "maxi"}
 _FITS = {"bodycon": "figure-hugging", "loose fit": "relaxed", "oversized": "oversized"}
 _SLEEVES = {  # before "dress", or after "with"
     "long": ("long-sleeved", "long sleeves"),
@@ -103,9 +97,7 @@ _EVENTS = {
     NO_LOOK: ("everyday wear", "days in town", "daytime plans", "weekend outings"),
 }
 
-_WARM = re.compile(
-    r"sweat|knit|rib|velvet|cord|flannel|fleece|leather|fur|wool|cashmere|acrylic|hood|polo neck"
-)
+_WARM = re.compile(r"sweat|knit|rib|velvet|cord|flannel|fleece|leather|fur|wool|cashmere|acrylic|hood|polo neck")
 _DARK = re.compile(r"black|navy|bordeaux|brown|dark|grey")
 
 
@@ -126,9 +118,7 @@ def colour_name(label: str) -> str:
 
 def style_caption(labels: Labels, rng: random.Random) -> str:
     """One of the many ways to say what these labels say."""
-    label = {
-        name: labels.get(name, "") for name in ("sleeves", "fabric", "pattern", "length", "fit", "style")
-    }
+    label = {name: labels.get(name, "") for name in ("sleeves", "fabric", "pattern", "length", "fit", "style")}
     sleeved, sleeves = _SLEEVES.get(label["sleeves"], ("", ""))
     if sleeved and sleeves:
         sleeved, sleeves = rng.choice([(sleeved, ""), ("", sleeves)])
@@ -145,6 +135,4 @@ def style_caption(labels: Labels, rng: random.Random) -> str:
     if label["style"] in _MOODS:
         opening = f"is {rng.choice(_MOODS[label['style']])} {rng.choice(['choice', 'pick'])} for"
     event = rng.choice(_EVENTS[look_of_labels(labels)])
-    return " ".join(
-        filter(None, ["this", *adjectives, "dress", details and f"with {details}", opening, event])
-    )
+    return " ".join(filter(None, ["this", *adjectives, "dress", details and f"with {details}", opening, event]))

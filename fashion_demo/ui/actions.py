@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pydantic import ConfigDict, SkipValidation, validate_call
+from pydantic import ConfigDict, validate_call
 
 from fashion_demo.errors import InputError
 from fashion_demo.ui.rendering import render
@@ -45,7 +45,7 @@ _PANELS: dict[str, Callable[[Turn], Context]] = {}
 
 def action(function: Action) -> Action:
     """Let the page call this by its name. Its arguments are checked against their types."""
-    function.__annotations__["turn"] = SkipValidation[Any]
+    function.__annotations__["turn"] = Any
     ACTIONS[function.__name__] = validate_call(config=ConfigDict(str_max_length=100_000))(function)
     return function
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import gradio as gr
 from gradio import FileData
-from pydantic import SkipValidation, ValidationError, validate_call
+from pydantic import ValidationError, validate_call
 
 from fashion_demo.errors import FashionDemoError
 from fashion_demo.photos import Photo
@@ -31,13 +31,7 @@ def pieces(visit: Visit, source: Source = "mine") -> list[Json]:
 def add_piece(visit: Visit, photo: FileData, type: str = "", description: str = "") -> Json:
     """Add a photo to your wardrobe. Its type is detected and a description suggested, unless you give them."""
     piece, new = visit.add(_photo(photo), type, description)
-    return {
-        "id": piece.id,
-        "name": piece.name,
-        "type": piece.type,
-        "description": piece.description,
-        "new": new,
-    }
+    return {"id": piece.id, "name": piece.name, "type": piece.type, "description": piece.description, "new": new}
 
 
 def delete_piece(visit: Visit, piece: str) -> bool:
@@ -93,12 +87,7 @@ def looks(visit: Visit) -> list[Json]:
 
 
 def vote(
-    visit: Visit,
-    task: Task,
-    pieces: list[str],
-    agree: bool,
-    candidates: list[str] | None = None,
-    comment: str = "",
+    visit: Visit, task: Task, pieces: list[str], agree: bool, candidates: list[str] | None = None, comment: str = ""
 ) -> bool:
     """Agree or disagree with a score, swap, blank or caption. Voting again changes the vote."""
     visit.vote(visit.case(task, pieces, candidates or []), agree, comment=comment or None)
@@ -109,13 +98,13 @@ def add_endpoints(studio: Studio) -> None:
     quick = (pieces, delete_piece, score, fill_blank, swaps, complete, search, save_look, looks, vote)
     for queue, workers, functions in (("quick", 8, quick), ("photos", 2, (add_piece, caption))):
         for function in functions:
-            gr.api(_endpoint(studio, function), concurrency_id=queue, concurrency_limit=workers)  # type: ignore[arg-type]
+            gr.api(_endpoint(studio, function), concurrency_id=queue, concurrency_limit=workers)
 
 
 def _endpoint(studio: Studio, function: Callable[..., Any]) -> Callable[..., Any]:
     """The function with Gradio's request in place of the visit, and with its arguments checked."""
     first, *rest = inspect.signature(function).parameters.values()
-    function.__annotations__[first.name] = SkipValidation[Any]
+    function.__annotations__[first.name] = Any
     checked = validate_call(function)
 
     @wraps(function, assigned=("__name__", "__doc__"))

@@ -46,9 +46,7 @@ def _heatmaps(visit: Visit, query: QueryParams, path: Path) -> str:
 
 
 def _captions(visit: Visit, query: QueryParams, path: Path) -> str:
-    rows = [
-        [p.name, *map(texts.get, _CAPTION_COLUMNS)] for p, texts in list_captions(visit.store, visit.owner)
-    ]
+    rows = [[p.name, *map(texts.get, _CAPTION_COLUMNS)] for p, texts in list_captions(visit.store, visit.owner)]
     path.write_bytes(spreadsheet(("image", *_CAPTION_COLUMNS), rows))
     return "Captions.csv"
 

@@ -44,9 +44,7 @@ def write_contact_sheet(photo: Image.Image, caption: Caption, path: Path) -> Non
     parts = sheet.subfigures(2, height_ratios=[count + 0.3 for count in rows], squeeze=False)[:, 0]
     for part, count, sentence in zip(parts, rows, sentences, strict=True):
         part.suptitle(textwrap.fill(sentence.text, 130), family="serif", parse_math=False)
-        grid = part.add_gridspec(
-            count, _WORDS_ACROSS, left=0.02, right=0.98, bottom=0.02, top=count / (count + 0.3)
-        )
+        grid = part.add_gridspec(count, _WORDS_ACROSS, left=0.02, right=0.98, bottom=0.02, top=count / (count + 0.3))
         for cell, (word, heatmap) in enumerate(zip(sentence.words, sentence.heatmaps, strict=True)):
             layer = overlays.attention(heatmap).convert("RGBA").resize(small.size, Image.Resampling.BICUBIC)
             axes = part.add_subplot(grid[cell])
@@ -59,20 +57,14 @@ def write_contact_sheet(photo: Image.Image, caption: Caption, path: Path) -> Non
 def _page(look: Look, garments: Sequence[Garment]) -> Figure:
     page, width = Figure(figsize=_PAGE), 1 - 2 * _MARGIN
 
-    def write(
-        text: str, top: float, size: float, colour: str, family: str = "sans-serif", across: float = 1
-    ) -> float:
+    def write(text: str, top: float, size: float, colour: str, family: str = "sans-serif", across: float = 1) -> float:
         lines = textwrap.wrap(text, round(across * 860 / size))
         style = {"size": size, "color": colour, "family": family, "va": "top", "linespacing": 1.45}
         page.text(_MARGIN, top, "\n".join(lines), style, parse_math=False)
         return top - (1.45 * len(lines) + 1) * size / (72 * _PAGE[1])
 
-    write(
-        look.name, 0.95, 24 if len(look.name) < 28 else 15 if len(look.name) < 85 else 9, _INK, "serif", 0.8
-    )
-    page.text(
-        1 - _MARGIN, 0.95, str(points(look.score)), size=24, color=_INK, family="serif", va="top", ha="right"
-    )
+    write(look.name, 0.95, 24 if len(look.name) < 28 else 15 if len(look.name) < 85 else 9, _INK, "serif", 0.8)
+    page.text(1 - _MARGIN, 0.95, str(points(look.score)), size=24, color=_INK, family="serif", va="top", ha="right")
     height = width * _PAGE[0] / ASPECT / _PAGE[1]
     board = page.add_axes((_MARGIN, 0.89 - height, width, height))
     board.imshow(_flat_lay(garments), interpolation="none")

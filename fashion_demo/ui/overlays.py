@@ -9,20 +9,8 @@ from PIL import Image, ImageFilter
 from fashion_demo.backbone.framing import Map
 
 # RGBA at even steps. Attention runs from shade to light, so that it reads on a garment of any colour.
-_ATTENTION = [
-    (24, 22, 58, 125),
-    (38, 96, 130, 70),
-    (150, 205, 110, 45),
-    (250, 230, 50, 85),
-    (255, 232, 20, 135),
-]
-_EVIDENCE = [
-    (235, 110, 0, 200),
-    (240, 130, 20, 115),
-    (128, 128, 128, 0),
-    (30, 130, 245, 115),
-    (0, 100, 235, 200),
-]
+_ATTENTION = [(28, 26, 52, 112), (28, 26, 52, 52), (200, 200, 120, 6), (255, 226, 40, 36), (255, 220, 20, 88)]
+_EVIDENCE = [(235, 110, 0, 200), (240, 130, 20, 115), (128, 128, 128, 0), (30, 130, 245, 115), (0, 100, 235, 200)]
 _SOFTENING = 2.2  # pixels of the map: rounds off the corners of the regions
 
 
@@ -41,9 +29,7 @@ def evidence_urls(*maps: Map) -> list[str]:
 
 
 def _coloured(levels: Map, scale: list[tuple[int, int, int, int]]) -> Image.Image:
-    image = Image.fromarray((255 * levels).round().astype(np.uint8)).filter(
-        ImageFilter.GaussianBlur(_SOFTENING)
-    )
+    image = Image.fromarray((255 * levels).round().astype(np.uint8)).filter(ImageFilter.GaussianBlur(_SOFTENING))
     steps = np.linspace(0, 255, len(scale))
     palette = np.stack([np.interp(np.arange(256), steps, channel) for channel in zip(*scale, strict=True)])
     image.putpalette(palette.T.astype(np.uint8).tobytes(), "RGBA")

@@ -16,9 +16,7 @@ from fashion_demo.ui.tabs import about, blank, caption, examples, lead, looks, o
 from fashion_demo.ui.visit import Visit
 from fashion_demo.ui.visitors import visitor_of
 
-_SCRIPTS = "".join(
-    f'<script src="fashion/static/{name}.js"></script>' for name in ("page", "uploads", "words")
-)
+_SCRIPTS = "".join(f'<script src="fashion/static/{name}.js"></script>' for name in ("page", "uploads", "words"))
 
 
 class Tab(NamedTuple):

@@ -26,11 +26,9 @@ def run(settings: Settings) -> None:
     studio = Studio(settings)
     page = build_page(studio).queue(max_size=MAX_QUEUE, api_open=False)
     for block in page.blocks.values():
-        block.async_move_resource_to_block_cache = _leave_in_place  # type: ignore[method-assign, assignment]
+        block.async_move_resource_to_block_cache = _leave_in_place
     styles = "".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.css")))
-    theme = gr.themes.Base(
-        primary_hue="stone", neutral_hue="stone", font=["system-ui"], font_mono=["monospace"]
-    )
+    theme = gr.themes.Base(primary_hue="stone", neutral_hue="stone", font=["system-ui"], font_mono=["monospace"])
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())

@@ -17,9 +17,9 @@ Outfit = Annotated[list[str], Field(max_length=MAX_PIECES)]
 class Browsing(BaseModel):
     source: Source = "catalog"
     type: str | None = None
-    query: str = Field("", max_length=MAX_NOTE)
+    query: str = Field(default="", max_length=MAX_NOTE)
     like: str | None = None
-    page: int = Field(0, ge=0)
+    page: int = Field(default=0, ge=0)
     editing: str | None = None
 
 
@@ -28,16 +28,16 @@ class Board(BaseModel):
     locked: Outfit = []
     focus: str | None = None  # the piece whose swaps are shown; without it, the weakest
     pair: Outfit = []  # whose evidence is shown
-    history: list[Outfit] = Field([], max_length=UNDO_STEPS)
-    ideas: list[Outfit] = Field([], max_length=IDEAS)
+    history: list[Outfit] = Field(default=[], max_length=UNDO_STEPS)
+    ideas: list[Outfit] = Field(default=[], max_length=IDEAS)
 
 
 class Blank(BaseModel):
     given: Outfit = []
-    candidates: list[str] = Field([], max_length=MAX_CANDIDATES)
+    candidates: list[str] = Field(default=[], max_length=MAX_CANDIDATES)
     shown: str | None = None  # the candidate that is explained; without it, the best
-    picker: int | None = Field(None, ge=0)  # the page of the wardrobe that is open for adding candidates
-    model: int = Field(0, ge=0)
+    picker: int | None = Field(default=None, ge=0)  # the page of the wardrobe that is open for adding candidates
+    model: int = Field(default=0, ge=0)
     comparing: bool = False
     playing: bool = False
     picked: str | None = None

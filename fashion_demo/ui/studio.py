@@ -74,9 +74,7 @@ class Studio:
         self.forget_photos(digests)
 
     def forget_photos(self, digests: list[str]) -> None:
-        for backbone in {
-            b for stylist in self.stylists for b in (stylist.backbone, stylist.caption_backbone)
-        }:
+        for backbone in {b for stylist in self.stylists for b in (stylist.backbone, stylist.caption_backbone)}:
             for digest in digests:
                 backbone.forget(digest)
 

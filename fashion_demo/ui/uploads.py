@@ -89,9 +89,7 @@ def apply_table(visit: Visit, path: Path, name: str) -> str:
     if len(found) > MAX_FILES:
         raise InputError(f"{name} describes more than {MAX_FILES:,} of your pieces. Split it.")
     for garment, row in found:
-        visit.change(
-            garment.ref, read_type(row) or str(garment.type), row.get("description") or garment.description
-        )
+        visit.change(garment.ref, read_type(row) or str(garment.type), row.get("description") or garment.description)
     return f"{name}: {len(found):,} of its {len(rows):,} rows matched a photo in your wardrobe."
 
 

@@ -56,9 +56,7 @@ class Visit:
     def items(self, refs: Sequence[str], stylist: Stylist | None = None) -> list[Item]:
         return [self.studio.item(garment, stylist or self.stylist) for garment in self.garments(refs)]
 
-    def add(
-        self, photo: Photo, type_: str | None = None, description: str | None = None
-    ) -> tuple[Kept, bool]:
+    def add(self, photo: Photo, type_: str | None = None, description: str | None = None) -> tuple[Kept, bool]:
         """Store a photo, with a detected type and a suggested description unless given; and whether it is new."""
         description = checked_text(description, MAX_NOTE, "description")
         item = self.stylist.item(photo, type_)
@@ -69,10 +67,7 @@ class Visit:
         return piece, new
 
     def change(self, ref: str, type_: str, description: str | None) -> None:
-        values = {
-            "type": parse_type(type_),
-            "description": checked_text(description, MAX_NOTE, "description"),
-        }
+        values = {"type": parse_type(type_), "description": checked_text(description, MAX_NOTE, "description")}
         self._shelve(wardrobes.change_piece(self.store, self.owner, ref, **values), self.garment(ref).open())
 
     def delete(self, ref: str) -> None:
@@ -86,9 +81,7 @@ class Visit:
 
     def worn_in(self, look: Look) -> list[Garment]:
         """The look's own copies of its pieces, which outlive the wardrobe's."""
-        return [
-            Garment.stored(self.store, self.owner, p, f"{look.id}.{n}") for n, p in enumerate(look.pieces)
-        ]
+        return [Garment.stored(self.store, self.owner, p, f"{look.id}.{n}") for n, p in enumerate(look.pieces)]
 
     def case(
         self, task: Task, given: Sequence[str], candidates: Sequence[str] = (), stylist: Stylist | None = None

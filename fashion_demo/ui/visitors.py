@@ -20,9 +20,7 @@ _COOKIE = "fashion-demo-visitor"
 _TOKEN = re.compile(r"[0-9a-f]{64}")
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 # Gradio's routes that serve its files, fetch URLs or keep what visitors send. The app needs none of them.
-_CLOSED = re.compile(
-    r"/gradio_api/(file[=/]|proxy=|deep_link|stream/|process_recording|run-history|runs|.*vibe)"
-)
+_CLOSED = re.compile(r"/gradio_api/(file[=/]|proxy=|deep_link|stream/|process_recording|run-history|runs|.*vibe)")
 _REQUEST_MEGABYTES = 2  # of anything but a file
 
 

@@ -52,9 +52,7 @@ def rust_bobble_hat(s: Sketch) -> None:
 
 @piece("scarves", "camel checked fringed wool scarf")
 def camel_checked_scarf(s: Sketch) -> None:
-    cloth = f.wool(
-        "#cfab7e", f.check(84, (22, 36, f.IVORY, 0.4), (62, 12, f.CHOCOLATE, 0.45), (22, 2, f.NAVY, 0.5))
-    )
+    cloth = f.wool("#cfab7e", f.check(84, (22, 36, f.IVORY, 0.4), (62, 12, f.CHOCOLATE, 0.45), (22, 2, f.NAVY, 0.5)))
     s.panel(sym("0,-6 70,2 104,40 90,100 0,100"), cloth, 10, dim=0.55)
     fringe(s, "14,484 120,476", "16,538 126,530", 15, "#bd9a70")
     s.panel("0,120! 90,110! 110,300 124,480! 10,490! 6,300", cloth, 9, bias=-3)
@@ -103,9 +101,7 @@ def tortoiseshell_sunglasses(s: Sketch) -> None:
                 3,
                 dim=0.3,
             )
-        s.panel(
-            sym("0,14 30,6 90,-4 150,-10 196,-20! 194,14 178,70 140,110 84,114 38,88 16,46 0,38"), shell, 4
-        )
+        s.panel(sym("0,14 30,6 90,-4 150,-10 196,-20! 194,14 178,70 140,110 84,114 38,88 16,46 0,38"), shell, 4)
         for _ in s.both():
             s.shine("24,13 100,1 186,-12", 4, 0.6, f.WHITE)
         for _ in s.both():

@@ -21,20 +21,14 @@ class Sleeve:
 
 
 _ELBOW = "134,236 156,252 186,250|142,280 166,276 192,258|150,372 176,388 204,384|128,150 150,110 152,60"
-LONG = Sleeve(
-    "122,24 143,35 159,66 175,140 196,270 208,380 208,432", "96,60 108,170 136,280 156,380 163,438", _ELBOW
-)
-SLIM = Sleeve(
-    "112,24 131,35 145,66 158,140 178,270 192,390 196,450", "90,60 100,170 130,280 152,390 160,456", _ELBOW
-)
+LONG = Sleeve("122,24 143,35 159,66 175,140 196,270 208,380 208,432", "96,60 108,170 136,280 156,380 163,438", _ELBOW)
+SLIM = Sleeve("112,24 131,35 145,66 158,140 178,270 192,390 196,450", "90,60 100,170 130,280 152,390 160,456", _ELBOW)
 FULL = Sleeve(
     "122,24 144,35 162,68 182,150 212,290 226,380 208,428",
     "96,60 108,170 134,290 146,390 166,434",
     "150,70 160,200 168,330|176,200 196,320 200,420|150,300 164,380 178,436|186,340 186,400 188,436",
 )
-COAT = Sleeve(
-    "126,22 149,32 165,64 179,150 198,290 206,400 208,486", "100,60 112,170 134,290 146,400 150,494", _ELBOW
-)
+COAT = Sleeve("126,22 149,32 165,64 179,150 198,290 206,400 208,486", "100,60 112,170 134,290 146,400 150,494", _ELBOW)
 SHORT = Sleeve(
     "122,24 144,35 164,62 186,104 208,148",
     "100,60 108,120 122,164 142,186",
@@ -43,14 +37,11 @@ SHORT = Sleeve(
 PUFF = Sleeve(
     "112,26 140,14 174,44 194,110 182,160",
     "90,60 98,120 110,160 128,180",
-    "118,30 150,44 172,92|116,40 140,76 150,124|140,176 142,144 "
-    "134,110|160,170 166,140 162,110|174,164 184,130 182,96",
+    "118,30 150,44 172,92|116,40 140,76 150,124|140,176 142,144 134,110|160,170 166,140 162,110|174,164 184,130 182,96",
 )
 
 
-def sleeves(
-    s: Sketch, cut: Sleeve, fabric: Fabric, cuff: float = 0, rib: float = 0, thread: str = ""
-) -> None:
+def sleeves(s: Sketch, cut: Sleeve, fabric: Fabric, cuff: float = 0, rib: float = 0, thread: str = "") -> None:
     for _ in each_sleeve(s, cut, fabric, cuff, rib, thread):
         pass
 
@@ -130,9 +121,7 @@ def skirt(s: Sketch, side: str, fabric: Fabric, flutes: int, wave: float = 7, de
     phase = steps * flutes + 0.2 * np.sin(steps * 11 + s.rng.uniform(0, 6)) * np.sin(steps * np.pi)
     xs = half * (1 - 2 * steps)
     sag = half * 0.13 * (1 - (xs / half) ** 2)
-    hem = np.column_stack(
-        [xs, bottom + sag + wave * np.sin(phase * np.pi) ** 2 * (1.1 + 0.4 * np.sin(steps * 9))]
-    )
+    hem = np.column_stack([xs, bottom + sag + wave * np.sin(phase * np.pi) ** 2 * (1.1 + 0.4 * np.sin(steps * 9))])
     s.panel(np.vstack([seam, hem, even(flip(side))[::-1], [[-waist, top]]]), fabric, puff=12)
     for flute in range(flutes * 2):
         x = float(np.interp(flute / 2 + 0.5, phase, xs))

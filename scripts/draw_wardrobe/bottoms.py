@@ -107,9 +107,7 @@ def olive_linen_shorts(s: Sketch) -> None:
 @piece("bottoms", "blush pleated midi skirt")
 def blush_pleated_skirt(s: Sketch) -> None:
     cloth, side = f.satin("#e3b3ab"), "90,22 122,130 164,350 200,560"
-    pleats = [
-        p * (1, 1 + 0.045 * np.sin(i * np.pi / 26)) for i, p in enumerate(between(flip(side), side, 27))
-    ]
+    pleats = [p * (1, 1 + 0.045 * np.sin(i * np.pi / 26)) for i, p in enumerate(between(flip(side), side, 27))]
     s.panel(
         np.vstack([pleats[0], *[[p[-1] - (0, 3), p[-1] + (0, 2)] for p in pleats], pleats[-1][::-1]]),
         cloth,
@@ -144,9 +142,7 @@ def leopard_midi_skirt(s: Sketch) -> None:
 
 @piece("bottoms", "green tartan a-line mini skirt")
 def green_tartan_skirt(s: Sketch) -> None:
-    cloth = f.wool(
-        "#2c5c48", f.check(72, (18, 30, "#141c3a", 0.55), (54, 2.4, f.MUSTARD, 0.7), (18, 2, f.RED, 0.8))
-    )
+    cloth = f.wool("#2c5c48", f.check(72, (18, 30, "#141c3a", 0.55), (54, 2.4, f.MUSTARD, 0.7), (18, 2, f.RED, 0.8)))
     b.skirt(s, "94,22 122,120 152,290", cloth, 4, 1.5, 0.7)
     s.panel("-94,22! 54,22! 66,160 78,307! 0,313 -80,308 -152,292! -122,120", cloth, 9, 4)
     s.folds("-60,60 -76,200 -90,360|0,120 -4,240 -6,360", 16, 0.6)

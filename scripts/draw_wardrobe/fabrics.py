@@ -106,17 +106,13 @@ def pinstripes(colour: str, pitch: float, width: float) -> Tile:
 
 
 def dots(colour: str, pitch: float, radius: float) -> Tile:
-    spots = (
-        f'<circle cx="{pitch * t}" cy="{pitch * t}" r="{radius}" fill="{colour}"/>' for t in (0.25, 0.75)
-    )
+    spots = (f'<circle cx="{pitch * t}" cy="{pitch * t}" r="{radius}" fill="{colour}"/>' for t in (0.25, 0.75))
     return Tile(pitch, pitch, "".join(spots))
 
 
 def check(size: float, *bars: tuple[float, float, str, float]) -> Tile:
     """Weave a check from (position, width, colour, opacity) bars that run both ways."""
-    svg = "".join(
-        _stroke(f"M{at},0V{size}", c, w, o) + _stroke(f"M0,{at}H{size}", c, w, o) for at, w, c, o in bars
-    )
+    svg = "".join(_stroke(f"M{at},0V{size}", c, w, o) + _stroke(f"M0,{at}H{size}", c, w, o) for at, w, c, o in bars)
     return Tile(size, size, svg)
 
 

@@ -80,9 +80,7 @@ class Sketch:
         self.fabric = fabric
         points = self._place(trace(shape, closed=True))
         path, shadow = f'<path d="{_path(points)}Z"', dark(fabric.colour)
-        under = (
-            [self._blurred(points + np.array([0, lift]), 'fill="#1c120c" opacity=".3"', lift)] if lift else []
-        )
+        under = [self._blurred(points + np.array([0, lift]), 'fill="#1c120c" opacity=".3"', lift)] if lift else []
         under += [
             f'<g clip-path="{self._define("clipPath", f">{path}/>")}">',
             f'{path} fill="{fabric.colour}"/>',
@@ -94,9 +92,7 @@ class Sketch:
             under.append(f'{path} fill="{fill}"/>')
         over = [f'{path} fill="{shadow}" opacity="{dim * self._ink:.2f}"/>'] if dim else []
         if puff:
-            rim = (
-                f'fill="none" stroke="{shadow}" stroke-width="{puff * 1.6}" opacity="{0.46 * self._ink:.2f}"'
-            )
+            rim = f'fill="none" stroke="{shadow}" stroke-width="{puff * 1.6}" opacity="{0.46 * self._ink:.2f}"'
             over.append(self._blurred(points - puff * np.array([0.3, 0.15]), rim, puff * 0.8))
         edge = f'{path} fill="none" stroke="{mix(fabric.colour, shadow, 0.42)}" stroke-width=".9"/>'
         self._marks = []
@@ -108,16 +104,12 @@ class Sketch:
         points = self._place(trace(shape, closed=True))
         self._marks.append(self._blurred(points, f'fill="{colour}" opacity="{opacity:.2f}"', blur))
 
-    def line(
-        self, curves: Curves, colour: str, width: float = 1, opacity: float = 1, dash: str = "none"
-    ) -> None:
+    def line(self, curves: Curves, colour: str, width: float = 1, opacity: float = 1, dash: str = "none") -> None:
         path = "".join(_path(self._place(even(c, 8 + int(length(c) / 4)))) for c in split(curves))
         paint = f'stroke="{colour}" stroke-width="{width}" stroke-opacity="{opacity:.2f}"'
         self._marks.append(f'<path d="{path}" fill="none" {paint} stroke-dasharray="{dash}"/>')
 
-    def _streak(
-        self, curve: Points, width: float, colour: str, opacity: float, blur: float, shift: float = 0
-    ) -> None:
+    def _streak(self, curve: Points, width: float, colour: str, opacity: float, blur: float, shift: float = 0) -> None:
         spine = even(self._place(curve), 24)
         side = normals(spine)
         side *= np.sign(side.sum())  # The light comes from the top left, whichever way the curve runs.
@@ -192,9 +184,7 @@ class Sketch:
         fill = self._define("radialGradient", f'cx=".4" cy=".36" r=".68" fx=".33" fy=".28">{stops}')
         points = self._place(oval(x, y, radius, radius))
         path = f'<path d="{_path(points)}Z"'
-        self._layers.append(
-            [f'{path} fill="{fill}" stroke="{dark(colour)}" stroke-opacity=".4" stroke-width=".8"/>']
-        )
+        self._layers.append([f'{path} fill="{fill}" stroke="{dark(colour)}" stroke-opacity=".4" stroke-width=".8"/>'])
         self._silhouette.append(f"{path}/>")
         self._extent.append(points)
 

@@ -32,10 +32,7 @@ def strap(s: Sketch, along: Curve, width: float, fabric: Fabric, thread: str = "
 def gathers(s: Sketch, start: Curve, end: Curve, count: int, width: float = 5) -> None:
     """Run folds of uneven length out of a seam."""
     s.folds(
-        [
-            np.array([a - (b - a) * 0.2, a + (b - a) * s.rng.uniform(0.5, 1)])
-            for a, b in rungs(start, end, count)
-        ],
+        [np.array([a - (b - a) * 0.2, a + (b - a) * s.rng.uniform(0.5, 1)]) for a, b in rungs(start, end, count)],
         width,
     )
 
@@ -45,9 +42,7 @@ def cable(s: Sketch, along: Curve, width: float) -> None:
     spine = even(along, int(length(along) / width / 1.05))
     side = normals(spine) * width / 2
     t = np.linspace(0, 1, 12)[:, None]
-    twists = [
-        a + (b - a) * t - n * np.cos(t * np.pi) for a, b, n in zip(spine, spine[2:], side, strict=False)
-    ]
+    twists = [a + (b - a) * t - n * np.cos(t * np.pi) for a, b, n in zip(spine, spine[2:], side, strict=False)]
     colour = s.fabric.colour
     s.line(along, f.dark(colour), width * 1.7, 0.13)
     for twist in twists:
@@ -57,9 +52,7 @@ def cable(s: Sketch, along: Curve, width: float) -> None:
     s.seam([offset(along, width * 1.05), offset(along, -width * 1.05)], 2, 0.6)
 
 
-def sash(
-    s: Sketch, fabric: Fabric, y: float, half: float, knot: float, drop: float = 170, bow: bool = False
-) -> None:
+def sash(s: Sketch, fabric: Fabric, y: float, half: float, knot: float, drop: float = 170, bow: bool = False) -> None:
     """Tie a belt round the waist, knotted at x = knot."""
     band(s, across(f"0,{y - 9} {half},{y - 14}"), across(f"0,{y + 16} {half + 1},{y + 11}"), fabric)
     with s.moved(knot, y + 3):
@@ -95,10 +88,7 @@ def chain(s: Sketch, along: Curve, link: float, metal: str = f.GOLD) -> None:
         with s.moved(x, y, np.degrees(np.arctan2(dy, dx))):
             s.cord(oval(0, 0, link * 0.72, link * 0.42), metal, link * 0.27, 1)
     s.cord(
-        [
-            np.array([a - (b - a) * 0.1, b + (b - a) * 0.1])
-            for a, b in zip(joints[1::2], joints[2::2], strict=False)
-        ],
+        [np.array([a - (b - a) * 0.1, b + (b - a) * 0.1]) for a, b in zip(joints[1::2], joints[2::2], strict=False)],
         metal,
         link * 0.32,
         1,

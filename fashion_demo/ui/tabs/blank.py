@@ -69,11 +69,7 @@ def question(turn: Turn) -> Context:
     if not (blank.given and blank.candidates):
         raise InputError("Put two or more pieces on the outfit board, then blank one out.")
     candidates = visit.garments(blank.candidates)
-    context: Context = {
-        "given": visit.garments(blank.given),
-        "candidates": candidates,
-        "models": _names(turn),
-    }
+    context: Context = {"given": visit.garments(blank.given), "candidates": candidates, "models": _names(turn)}
     context["ranking"] = context["picker"] = None
     if _is_revealed(turn):
         context["ranking"], context["scores"] = _choice(turn, chosen_stylist(visit, blank.model))
@@ -83,9 +79,7 @@ def question(turn: Turn) -> Context:
         cast = context["ballot"].cast
         context["own_pick"] = ordered[cast.pick] if cast and cast.pick is not None else None
     if blank.picker is not None:
-        free = [
-            g for g in turn.shelf.all(candidates[0].type) if g.ref not in (*blank.given, *blank.candidates)
-        ]
+        free = [g for g in turn.shelf.all(candidates[0].type) if g.ref not in (*blank.given, *blank.candidates)]
         context["picker"] = paged(free, blank.picker, _PICKER_PAGE)
     return context
 
@@ -99,20 +93,16 @@ def reasons(turn: Turn) -> Context:
     shown = blank.shown if blank.shown in blank.candidates else None
     shown = shown or blank.candidates[_choice(turn, stylist)[0][0]]
     candidate, *given = visit.items([shown, *blank.given], stylist)
-    why = stylist.explain(candidate, given)
-    compared = []
+    whys = [stylist.explain(candidate, given), *(stylist.explain(item, [candidate]) for item in given)]
+    garments, compared = visit.garments([shown, *blank.given]), []
     for name, other in zip(_names(turn), visit.studio.stylists, strict=True) if blank.comparing else ():
         item, *rest = visit.items([shown, *blank.given], other)
         best = visit.garment(blank.candidates[_choice(turn, other)[0][0]])
         compared.append((name, other.explain(item, rest), best))
     return {
         "shown": visit.garment(shown),
-        "why": why,
-        "evidence": overlays.evidence_urls(why.evidence)[0],
-        "others": [
-            (garment, stylist.explain(item, [candidate]))
-            for garment, item in zip(visit.garments(blank.given), given, strict=True)
-        ],
+        "seen": list(zip(garments, whys, strict=True)),
+        "evidence": list(zip(garments, overlays.evidence_urls(*(why.evidence for why in whys)), strict=True)),
         "compared": compared,
     }
 

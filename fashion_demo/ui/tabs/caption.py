@@ -40,9 +40,7 @@ def caption(turn: Turn) -> Context:
 @panel
 def captions(turn: Turn) -> Context:
     visit = turn.visit
-    return {
-        "rows": [(visit.garment(piece.id), texts) for piece, texts in list_captions(visit.store, visit.owner)]
-    }
+    return {"rows": [(visit.garment(piece.id), texts) for piece, texts in list_captions(visit.store, visit.owner)]}
 
 
 @action

@@ -18,9 +18,7 @@ def everyones_votes(visit: Visit, **equal: object) -> list[Vote]:
 
 def voted_on(visit: Visit, vote: Vote) -> list[Garment]:
     pieces = [*vote.case.given, *vote.case.candidates]
-    return [
-        Garment.stored(visit.store, vote.owner, piece, f"{vote.id}.{n}") for n, piece in enumerate(pieces)
-    ]
+    return [Garment.stored(visit.store, vote.owner, piece, f"{vote.id}.{n}") for n, piece in enumerate(pieces)]
 
 
 @panel

@@ -24,9 +24,7 @@ def open_look(turn: Turn, id: str) -> Panels:
     visit = turn.visit
     look = stored.find_look(visit.store, visit.owner, id)
     refs = [
-        piece.id
-        if visit.find(piece.id) and visit.items([piece.id])[0].photo.digest == piece.digest
-        else copy.ref
+        piece.id if visit.find(piece.id) and visit.items([piece.id])[0].photo.digest == piece.digest else copy.ref
         for piece, copy in zip(look.pieces, visit.worn_in(look), strict=True)
     ]
     turn.tab = "outfit"

@@ -10,6 +10,7 @@ from fashion_demo.ui.tabs.voting import ballots
 PANELS = ("board", "verdict")
 
 _SWAPS = 3
+_WORTH_A_SWAP = 0.5  # points
 
 
 def lay_out(turn: Turn, refs: list[str]) -> Panels:
@@ -45,7 +46,7 @@ def verdict(turn: Turn) -> Context:
     result = visit.stylist.score(items)
     index = refs.index(state.focus) if state.focus in refs else result.weakest
     rest = refs[:index] + refs[index + 1 :]
-    swaps = visit.stylist.swaps(items, index, turn.shelf.rack, _SWAPS)
+    swaps = [swap for swap in visit.stylist.swaps(items, index, turn.shelf.rack, _SWAPS) if swap.gain >= _WORTH_A_SWAP]
     questions = [("swap", rest, [refs[index], swap.piece]) for swap in swaps]
     ballot, *swap_ballots = ballots(visit, [("score", refs, []), *questions])
     return {
@@ -70,9 +71,7 @@ def _evidence(turn: Turn) -> list[tuple[object, str]]:
 @panel
 def ideas(turn: Turn) -> Context:
     visit = turn.visit
-    return {
-        "ideas": [(visit.garments(r), visit.stylist.score(visit.items(r))) for r in turn.state.board.ideas]
-    }
+    return {"ideas": [(visit.garments(r), visit.stylist.score(visit.items(r))) for r in turn.state.board.ideas]}
 
 
 @action

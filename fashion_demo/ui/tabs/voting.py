@@ -18,15 +18,11 @@ class Ballot(NamedTuple):
     cast: Any  # the visitor's vote, or None
 
 
-def ballots(
-    visit: Visit, questions: Sequence[tuple[Any, list[str], list[str]]], model: int = 0
-) -> list[Ballot]:
+def ballots(visit: Visit, questions: Sequence[tuple[Any, list[str], list[str]]], model: int = 0) -> list[Ballot]:
     cases = [visit.case(*question, stylist=chosen_stylist(visit, model)) for question in questions]
     return [
         Ballot({"task": task, "given": given, "candidates": candidates, "model": model}, cast)
-        for (task, given, candidates), cast in zip(
-            questions, opinions(visit.store, visit.owner, cases), strict=True
-        )
+        for (task, given, candidates), cast in zip(questions, opinions(visit.store, visit.owner, cases), strict=True)
     ]
 
 

@@ -43,9 +43,7 @@ def filters(turn: Turn) -> Context:
 @panel
 def rail(turn: Turn) -> Context:
     browsing, shelf = turn.state.browsing, turn.shelf
-    if shelf.garments and (
-        query := turn.visit.items([browsing.like])[0] if browsing.like else browsing.query
-    ):
+    if shelf.garments and (query := turn.visit.items([browsing.like])[0] if browsing.like else browsing.query):
         found = turn.visit.stylist.search(query, shelf.ready(), _MATCHES, browsing.type)
         garments = turn.visit.garments([ref for ref in found if ref != browsing.like])
     else:

@@ -24,9 +24,7 @@ def upgrade() -> None:
     state = op.create_table("state", *_required(identity=text, changes=sa.BigInteger), key("identity"))
     op.bulk_insert(state, [{"identity": uuid.uuid4().hex, "changes": 0}])
     op.create_table(
-        "photos",
-        *_required(owner=text, digest=text, size=sa.Integer, content=sa.LargeBinary),
-        key("owner", "digest"),
+        "photos", *_required(owner=text, digest=text, size=sa.Integer, content=sa.LargeBinary), key("owner", "digest")
     )
     op.create_table(
         "pieces",
@@ -49,9 +47,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "votes",
-        *_required(
-            id=text, owner=text, task=text, given=sa.Integer, output=sa.JSON, model=text, revision=text
-        ),
+        *_required(id=text, owner=text, task=text, given=sa.Integer, output=sa.JSON, model=text, revision=text),
         *_required(agree=sa.Boolean, created=sa.DateTime),
         *_optional(pick=sa.Integer, comment=text, correction=text),
         key("id"),

@@ -1,0 +1,64 @@
+"""A stylist at the page."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+
+class Browsing:
+    def __init__(self, browser, server, login=None, **device):
+        self.page = browser.new_context(**{"viewport": {"width": 1400, "height": 900}, **device}).new_page()
+        self.page.set_default_timeout(60_000)
+        self.requests, self.errors = [], []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.goto(server.url)
+        if login:
+            self.page.get_by_label("username").fill(login[0])
+            self.page.get_by_label("password").fill(login[1])
+            self.page.get_by_role("button", name="Login").click()
+        self.settle()
+
+    def __call__(self, selector):
+        return self.page.locator(f"{selector} >> visible=true")
+
+    def settle(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 60)))")
+        self.page.wait_for_selector("#fashion[aria-busy=false]")
+
+    def click(self, name, role="button", **options):
+        self.page.get_by_role(role, name=name, **options).first.click()
+        self.settle()
+
+    def tab(self, name):
+        self.click(name, "tab")
+
+    def press(self, selector, number=0):
+        self(selector).nth(number).click()
+        self.settle()
+
+    def upload(self, *paths):
+        self("[data-upload]").locator("input[multiple]").set_input_files(paths)
+        expect(self(".report p")).to_contain_text("added.")
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as waiting:
+            self.click(name)
+        return waiting.value.suggested_filename, Path(waiting.value.path()).read_bytes()
+
+    def use_tool(self, tool, number=0):
+        self("[data-laid]").nth(number).hover()
+        self("[data-laid]").nth(number).get_by_title(tool, exact=True).click()
+        self.settle()
+
+    @property
+    def score(self):
+        return int(self("[data-score]").inner_text())
+
+    @property
+    def board(self):
+        return set(self("[data-laid]").evaluate_all("pieces => pieces.map(piece => piece.dataset.laid)"))

@@ -1,0 +1,112 @@
+"""The named API through gradio_client, and what one visitor can reach of another's."""
+
+import io
+import json
+import socket
+
+import httpx
+import pytest
+from gradio_client import handle_file
+from gradio_client.exceptions import AppError
+from PIL import Image
+
+from tests import saved_photos
+from tests.running import Server, add, command, photo
+
+CASUAL = [f"catalog:{name}" for name in ("navy-breton-top", "blue-straight-jeans", "red-court-shoes")]
+
+
+def http(server, client):
+    return httpx.Client(base_url=server.url, cookies=client.cookies, timeout=60)
+
+
+def test_the_main_actions(server, stylist, wardrobe):
+    client = server.client()
+    described = client.view_api(return_format="dict")["named_endpoints"]
+    assert {"/add_piece", "/score", "/fill_blank", "/swaps", "/complete", "/search", "/caption", "/vote"} <= set(
+        described
+    )
+    items = [wardrobe[ref.removeprefix("catalog:")] for ref in CASUAL]
+    assert client.predict(CASUAL, api_name="/score")["score"] == pytest.approx(stylist.score(items).score)
+    assert client.predict(CASUAL[:2], CASUAL[2:], api_name="/fill_blank")["best"] == 0
+    assert client.predict(CASUAL, 2, "catalog", api_name="/swaps")[0]["gain"] > 0
+    assert len(client.predict(CASUAL[:1], "catalog", api_name="/complete")) == 5
+    assert client.predict("leopard skirt", "catalog", api_name="/search")[0] == "catalog:leopard-midi-skirt"
+    dress = photo("navy-lace-dress")
+    caption = client.predict(handle_file(str(dress)), api_name="/caption")
+    assert caption["style_caption"] == stylist.caption(dress).style_caption.text
+    assert client.predict(api_name="/pieces") == []
+
+
+def test_bad_input_is_answered_with_its_cause(server, tmp_path):
+    client = server.client()
+    (tmp_path / "empty.jpg").touch()
+    for attempt, cause in (
+        (lambda: add(client, tmp_path / "empty.jpg"), "empty.jpg is empty"),
+        (lambda: add(client, photo("grey-hoodie"), type="sofa"), "“sofa” is not a type"),
+        (lambda: client.predict(CASUAL[:1], api_name="/score"), "at least 2"),
+        (lambda: client.predict(CASUAL, "first", api_name="/swaps"), "index: .*integer"),
+        (lambda: client.predict("swap", CASUAL, True, api_name="/vote"), "two candidates"),
+    ):
+        with pytest.raises(AppError, match=cause):
+            attempt()
+    assert list((server.home / "transit").iterdir()) == []
+
+
+def test_a_visitor_reaches_nothing_of_anothers(server, tmp_path):
+    ada, bob = server.client(), server.client()
+    piece = add(ada, saved_photos.save("rotated.jpg", tmp_path))["id"]
+    look = ada.predict([piece, CASUAL[1]], "Hers", api_name="/save_look")["id"]
+    ada.predict("score", [piece, CASUAL[1]], False, api_name="/vote")
+    assert bob.predict(api_name="/pieces") == bob.predict(api_name="/looks") == []
+    for ref in (piece, f"{look}.0"):
+        with pytest.raises(AppError, match="not in your wardrobe"):
+            bob.predict([ref, CASUAL[1]], api_name="/score")
+    hers = [
+        f"fashion/photo/whole?ref={piece}",
+        f"fashion/photo/small?ref={look}.0",
+        f"fashion/download/look?look={look}",
+    ]
+    assert [http(server, ada).get(url).status_code for url in hers] == [200] * 3
+    assert [http(server, bob).get(url).status_code for url in hers] == [400] * 3
+    assert http(server, ada).get(hers[0], headers={"sec-fetch-site": "cross-site"}).status_code == 403
+    assert not Image.open(io.BytesIO(http(server, ada).get(hers[0]).content)).getexif()
+    assert "Only the pilot's admins" in http(server, ada).get("fashion/download/feedback?form=csv").text
+
+
+def test_the_server_reads_no_path_and_fetches_no_url(server):
+    client = server.client()
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/photo.jpg"
+        with pytest.raises(AppError, match="fetches no URL"):
+            add(client, url)
+        with pytest.raises(AppError):
+            client.predict({"path": str(photo("grey-hoodie"))}, api_name="/add_piece")
+        for route in (f"file={url}", f"proxy={url}", f"file={server.home}/store/store.sqlite"):
+            assert http(server, client).get(f"gradio_api/{route}").status_code == 403
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert client.predict(api_name="/pieces") == []
+
+
+def test_a_file_past_the_limit_is_refused_before_it_is_sent(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=10) as connection:
+        connection.sendall(b"POST /fashion/upload HTTP/1.1\r\nHost: here\r\nContent-Length: 900000000\r\n\r\n")
+        assert b" 413 " in connection.recv(200)
+
+
+def test_logins_and_the_leads_exports(new_home, tmp_path):
+    with Server(new_home(), "--users", "ada:one,lead:two", "--admins", "lead") as server:
+        ada, lead = server.client(("ada", "one")), server.client(("lead", "two"))
+        own = add(ada, photo("grey-hoodie"))["id"]
+        ada.predict("score", [own, CASUAL[1]], False, comment="=1+1", api_name="/vote")
+        assert len(server.client(("ada", "one")).predict(api_name="/pieces")) == 1  # in another browser too
+        ada.predict(own, api_name="/delete_piece")
+        (vote,) = map(json.loads, http(server, lead).get("fashion/download/feedback?form=jsonl").text.splitlines())
+        assert (vote["visitor"], vote["comment"]) == ("user:ada", "=1+1")
+        for url in (f"fashion/photo/voted?ref={vote['id']}.0", "fashion/download/feedback?form=csv"):
+            answers = [http(server, lead).get(url), http(server, ada).get(url), httpx.get(server.url + url)]
+            assert [answer.status_code for answer in answers] == [200, 400, 400]
+    (replayed,) = json.loads(command("feedback", "--replay", "--json", FASHION_DEMO_HOME=server.home).stdout)
+    assert replayed["now"]["score"] == pytest.approx(replayed["then"]["score"], abs=0.5)

@@ -1,0 +1,209 @@
+"""The page in a real browser, with the shipped checkpoints."""
+
+import io
+import re
+import zipfile
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from fashion_demo.paths import STARTER_WARDROBE
+from tests import saved_photos
+from tests.browsing import Browsing
+from tests.running import Server, photo
+
+NASTY = "<img src=x onerror=fail()> ${fail()} {{7*7}} $x^$ ../=1+1"
+
+
+@pytest.fixture
+def me(browser, server):
+    yield (browsing := Browsing(browser, server))
+    assert browsing.errors == []
+    assert [url for url in browsing.requests if not url.startswith((server.url, "data:", "blob:"))] == []
+    assert server.hosts_contacted() == []
+    browsing.page.context.close()
+
+
+def test_forty_photos_become_five_looks_to_send(me, server, tmp_path):
+    (tmp_path / "broken.jpg").write_text("not a photo")
+    photos = sorted(STARTER_WARDROBE.glob("*.webp"))[:40]
+    me.upload(*photos, tmp_path / "broken.jpg", photos[0])
+    expect(me(".report")).to_contain_text("40 photos added. 1 already in your wardrobe.")
+    expect(me(".report .refused")).to_contain_text("broken.jpg is not a photo")
+    me.click("Suggest five looks")
+    me.click("Save all")
+    expect(me("[data-look]")).to_have_count(5)
+    expect(me("[data-look]").first).to_contain_text("The strongest pair is")
+    for field in ("Name", "Note"):
+        me.page.get_by_label(field, exact=True).first.fill(NASTY)
+        me.page.keyboard.press("Tab")
+        me.settle()
+
+    server.kill_and_restart()
+    me.page.reload()
+    me.tab("Looks")
+    expect(me.page.get_by_label("Note", exact=True).first).to_have_value(NASTY)
+    name, content = me.download("PNG")
+    assert re.fullmatch(r"[\w ]+\.png", name) and Image.open(io.BytesIO(content)).width > 1000
+    assert len(re.findall(rb"/Type /Page\b", me.download("Download lookbook")[1])) == 5
+    saved = int(me("[data-look] .number").first.inner_text())
+    me.press("[data-look] .card")
+    assert me.score == saved
+    me.tab("Looks")
+    me.click("Delete")
+    expect(me("[data-look]")).to_have_count(4)
+
+
+def test_the_board_follows_each_click(me):
+    assert len(me.board) == 5
+    me.click("Clear")
+    for name in ("red-satin-gown", "white-leather-trainers", "straw-basket-bag"):
+        me.press(f"[data-piece='catalog:{name}']")
+    board, score, gain = me.board, me.score, int(me("[data-gain]").first.inner_text())
+    me.click("Swap in")
+    assert me.score == pytest.approx(score + gain, abs=1) and len(me.board - board) == 1
+    me.click("Undo")
+    assert (me.board, me.score) == (board, score)
+    me.press(".pair")
+    expect(me(".evidence-pair .layer")).to_have_count(2)
+    me.use_tool("Lock")
+    me.click("Complete the look")
+    me.click("Put look 2 on the board")
+    assert "catalog:red-satin-gown" in me.board
+    me.click("Disagree with this score")
+    me.click("Agree with this score", exact=True)
+    expect(me(".thumbs [aria-pressed=true]")).to_have_attribute("title", "Agree")
+
+
+def test_the_piece_clicked_is_the_piece_picked_after_filtering_paging_and_deleting(browser, new_home, tmp_path):
+    for number, path in enumerate(sorted(STARTER_WARDROBE.glob("*.webp")) * 2):
+        (tmp_path / f"{number:03}.webp").write_bytes(path.read_bytes())
+    with Server(new_home(), "--catalog", tmp_path) as server:
+        me = Browsing(browser, server)
+        expect(me("[data-poll]")).to_have_count(0)
+
+        def pick(number):
+            me.click("Clear")
+            ref = me("[data-piece]").nth(number).get_attribute("data-piece")
+            me.press("[data-piece]", number)
+            assert me.board == {ref}
+            return ref
+
+        me.click("Next")
+        assert pick(3) == "catalog:075.webp"
+        me.click("Shoes")
+        pick(2)
+        me.upload(*map(photo, ("grey-hoodie", "navy-blazer", "red-court-shoes")))
+        me.press(".rail .corner")
+        me.click("Delete")
+        expect(me("[data-piece]")).to_have_count(2)
+        pick(0)
+
+
+def test_pieces_can_be_described_by_a_table_corrected_and_found(me, tmp_path):
+    (tmp_path / "Range.csv").write_text("Spring\nImage;Type;Description\nphotos\\grey-hoodie.webp;Coat;marl layer\n")
+    me.upload(tmp_path / "Range.csv", photo("grey-hoodie"), photo("red-court-shoes"))
+    me.click("Details of marl layer")
+    expect(me.page.get_by_role("dialog").get_by_label("Type")).to_have_value("outerwear")
+    me.page.get_by_label("Description").fill(NASTY)
+    me.click("Save", exact=True)
+    me("input[type=search]").fill("high heels")
+    me.page.keyboard.press("Enter")
+    me.settle()
+    expect(me("[data-piece]").first).to_have_attribute("title", re.compile("red"))
+    expect(me("[data-piece]").last).to_have_attribute("title", NASTY)
+
+
+def test_photos_as_people_save_them_score_alike_on_the_page(me, tmp_path, stylist, wardrobe):
+    paths = [saved_photos.save(name, tmp_path) for name in saved_photos.SAVERS]
+    me.upload(*paths)
+    expect(me(".report .refused")).to_have_count(0)
+    me.click("Starter")
+    me.press("[data-piece='catalog:blue-straight-jeans']")
+    me.click("My wardrobe")
+    clean = stylist.item(saved_photos.CLEAN)
+    described = stylist.item(saved_photos.CLEAN, description=stylist.describe(clean))
+    for number in range(me("[data-piece]").count()):
+        me.press("[data-piece]", number)
+        assert me.score == pytest.approx(stylist.score([described, wardrobe["blue-straight-jeans"]]).score, abs=5)
+        me.click("Undo")
+
+
+def test_a_blank_is_ranked_explained_compared_and_played(me):
+    me.use_tool("Blank out", 1)
+    expect(me("[data-candidate]")).to_have_count(4)
+    scores = list(map(int, me("[data-candidate] .number").all_inner_texts()))
+    assert scores == sorted(scores, reverse=True)
+    expect(me(".figures .words")).to_have_count(5)
+    me.upload(photo("mustard-cardigan"))
+    me.click("Add from the wardrobe")
+    me.press(".strip.small .card")
+    expect(me("[data-candidate]")).to_have_count(6)
+    me.click("Compare models")
+    assert len(set(me(".compared .layer").evaluate_all("layers => layers.map(layer => layer.src)"))) == 5
+    me.click("Disagree with this answer")
+    own = me.page.get_by_label("Your pick").select_option(index=2)
+    me.click("Send")
+    expect(me.page.get_by_label("Your pick")).to_have_value(own[0])
+
+    me.click("Play")
+    expect(me("[data-candidate] .number, .figures")).to_have_count(0)
+    me.press("[data-candidate] .card")
+    expect(me("[data-tally]")).to_contain_text("of 1")
+    me.tab("About")
+    votes = zipfile.ZipFile(io.BytesIO(me.download("Download my data")[1])).read("votes.jsonl")
+    assert len(votes.splitlines()) == 2
+    me.click("Delete all my data")
+    assert zipfile.ZipFile(io.BytesIO(me.download("Download my data")[1])).read("votes.jsonl") == b""
+
+
+def test_dresses_are_captioned_with_a_heatmap_for_each_word(me):
+    me.tab("Caption")
+    expect(me("[data-sentence=style]")).to_contain_text("dress")
+    me.upload(*map(photo, ("navy-lace-dress", "red-satin-gown", "tan-ankle-boots")))
+    expect(me(".report .refused")).to_contain_text("seems to show boots")
+    expect(me("[data-sentence=style]")).to_contain_text("navy")
+    before, first = (len([url for url in me.requests if "gradio_api" in url]), me(".layer").get_attribute("src"))
+    me("[data-heatmap]").nth(5).focus()
+    me.page.keyboard.press("Tab")
+    assert first != me(".layer").get_attribute("src") == me("[data-heatmap]").nth(6).get_attribute("data-heatmap")
+    assert len([url for url in me.requests if "gradio_api" in url]) == before
+    me.click("Compare with the baseline")
+    expect(me("[data-sentence=baseline]")).to_contain_text("dress")
+    assert me.download("Download all heatmaps")[1].startswith(b"\x89PNG")
+    me(".caption-row textarea").first.fill("=1+1")
+    assert b'"\'=1+1"' in me.download("Download CSV")[1]
+    me.click("Put on the board")
+    expect(me(".laid.locked")).to_have_count(1)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_tab_fits_a_phone(browser, server, scheme):
+    me = Browsing(browser, server, viewport={"width": 375, "height": 740}, has_touch=True, color_scheme=scheme)
+    for name in ("Fill in the blank", "Caption", "Looks", "About", "Outfit"):
+        me.tab(name)
+        assert me.page.evaluate("document.documentElement.scrollWidth") <= 375
+    me.page.context.close()
+
+
+def test_only_an_admin_sees_the_feedback_and_it_stays_text(browser, new_home):
+    with Server(new_home(), FASHION_DEMO_USERS="ada:one,lead:two", FASHION_DEMO_ADMINS="lead") as server:
+        ada = Browsing(browser, server, ("ada", "one"))
+        ada.click("Disagree with this score")
+        ada.page.get_by_label("Comment").fill(NASTY)
+        ada.click("Send")
+        expect(ada.page.get_by_role("tab", name="Pilot")).to_have_count(0)
+        lead = Browsing(browser, server, ("lead", "two"))
+        lead.tab("Pilot")
+        expect(lead(".disagreement")).to_contain_text(NASTY)
+        expect(lead(".disagreement img")).to_have_count(5)
+        assert lead.errors == []
+
+
+def test_a_space_without_lasting_storage_does_not_claim_to_save(browser, new_home):
+    with Server(new_home(), "--host", "127.0.0.1", SPACE_ID="team/demo") as server:
+        me = Browsing(browser, server)
+        expect(me(".masthead")).to_contain_text("Nothing is saved here for good")
+        me.click("Save look")
+        expect(me(".toast")).to_contain_text("kept until this Space restarts")
