@@ -26,7 +26,6 @@ from fashion_demo.outfits.suggestions import Completion, Swap
 from fashion_demo.paths import CHECKPOINTS
 from fashion_demo.photos import Photo, PhotoSource, load_photo
 
-_DRESS_THRESHOLD = 0.02  # low, because refusing a real dress is worse than captioning a long top
 _BATCH = 8
 
 
@@ -130,7 +129,7 @@ class Stylist:
         loaded = load_photo(photo)
         (features,) = self.backbone.photos([loaded])
         sighting = self.outfit_model.recogniser.recognise(features.pooled)
-        if sighting.dress < _DRESS_THRESHOLD:
+        if not sighting.may_be_dress:
             raise InputError(f"{loaded.name} seems to show {sighting.name}, not a dress. Captions are for dresses.")
         if self.caption_backbone is not self.backbone:
             (features,) = self.caption_backbone.photos([loaded])

@@ -63,7 +63,7 @@ def test_a_regions_evidence_is_what_the_match_loses_without_it(stylist, casual):
 
     def match(gain):
         embedding = scorer.model.spaces.embed(scorer.fuse(item, torch.full((1, 100), gain)).vector).numpy()
-        return scorer.fits(own.type, embedding, own.lengths[None], [scorer.place(other)])[0, 0]
+        return scorer.fits_one(own._replace(embedding=embedding[0]), [scorer.place(other)])[0]
 
     assert (match(1.0) - match(0.99)) / 0.01 == pytest.approx(stylist.explain(item, [other]).evidence.sum(), abs=5e-3)
 

@@ -8,7 +8,7 @@ import torch
 from fashion_demo.backbone.features import PhotoFeatures
 from fashion_demo.backbone.framing import Map
 from fashion_demo.captions import rules
-from fashion_demo.captions.looks import NO_LOOK, look_of_caption, look_of_labels, look_probabilities
+from fashion_demo.captions.looks import NO_LOOK, look_of_labels, look_probabilities
 from fashion_demo.captions.model import CaptionModel
 from fashion_demo.captions.network import Network, Scene, overview
 from fashion_demo.captions.search import Draft, Tokens, beam_search, by_consensus
@@ -42,13 +42,12 @@ class Caption:
         return labels | {"style_caption": self.style_caption.text, "attribute_caption": self.attribute_caption.text}
 
 
-def write(
-    network: Network, scene: Scene, known: rules.Claims | None = None, look: str | None = None, width: int = _BEAMS
-) -> list[Draft]:
-    """Captions of one photo, best first, that contradict nothing in `known` and name `look` if it is given."""
+def write(network: Network, scene: Scene, known: rules.Claims | None = None, width: int = _BEAMS) -> list[Draft]:
+    """Captions of one photo, best first, that contradict nothing in `known` and name its look if it has one."""
+    look = (known or {}).get("look")
 
     def may_end(tokens: Tokens) -> bool:
-        return rules.may_end(tokens) and look in (None, look_of_caption(" ".join(tokens)))
+        return rules.may_end(tokens) and (look is None or ("look", look) in rules.claims(tokens))
 
     may_follow = partial(rules.may_follow, known=known or {})
     return by_consensus(beam_search(network.decoder, network.vocabulary, scene, may_follow, may_end, width))
@@ -65,9 +64,8 @@ def caption(model: CaptionModel, photo: PhotoFeatures, baseline: bool = False) -
     attributes = write(model.attributes, model.attributes.encoder(*inputs))
     seen = dict(rules.claims(attributes[0].tokens))
     chances["season"] = _possible_seasons(chances["season"], seen.get("sleeves"))
-    occasion, style, season = (
-        max(chances[name], key=chances[name].__getitem__) for name in ("occasion", "style", "season")
-    )
+    likeliest = {name: max(values, key=values.__getitem__) for name, values in chances.items()}
+    occasion, style, season = (likeliest[name] for name in ("occasion", "style", "season"))
     labels = {"occasion": occasion, "style": style, "season": None if season == NO_LOOK else season}
 
     scene = model.transfer.encoder(*inputs)
@@ -75,7 +73,8 @@ def caption(model: CaptionModel, photo: PhotoFeatures, baseline: bool = False) -
         looks, styles = chances["look"], write(model.transfer, scene, seen)
     else:
         looks = look_probabilities(chances)
-        styles = write(model.transfer, scene, seen | labels, look_of_labels(labels))
+        shade = {"shade": likeliest["shade"]} if "shade" in likeliest else {}
+        styles = write(model.transfer, scene, seen | labels | shade | {"look": look_of_labels(labels)})
     unaided = _sentence(write(model.baseline, model.baseline.encoder(*inputs)), photo) if baseline else None
     return Caption(
         occasion, style, labels["season"], looks, _sentence(styles, photo), _sentence(attributes, photo), unaided

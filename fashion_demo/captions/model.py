@@ -15,7 +15,7 @@ class CaptionConfig:
     backbone: BackboneConfig
     attributes: NetworkConfig
     styles: NetworkConfig
-    labels: dict[str, tuple[str, ...]]  # occasion, style, season and, with a team's own captions, look
+    labels: dict[str, tuple[str, ...]]  # occasion, style, season, and shade or (from a team's own captions) look
     looks: dict[str, tuple[str, ...]]  # each look's keywords
 
 

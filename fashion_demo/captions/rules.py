@@ -16,6 +16,14 @@ _SOME_WORDS = r"(?:(?:, )?(?!and |with |dress |in )\S+ ){0,2}"
 _BEFORE_DRESS = rf"(?= {_SOME_WORDS}(?:\S+ )?\S*dress)"
 _BARE = r"sleeveless|strapless|strappy|(?:shoulder|spaghetti) straps"
 
+# Each shade that the colour probe tells apart, and the words for it.
+SHADES = {
+    **{name: name for name in "beige black blue brown burgundy cream gold green grey khaki multicoloured".split()},
+    **{name: name for name in "navy pink red silver white yellow".split()},
+    "orange": "orange|rust",
+    "purple": "purple|lilac",
+}
+
 # Within a topic, the values exclude one another.
 _TOPICS = {
     "sleeves": {
@@ -53,10 +61,19 @@ _TOPICS = {
             "velvet": "velvet|velour",
         }.items()
     },
+    "shade": {shade: rf"(?<!and )(?:{words})" for shade, words in SHADES.items()},  # of two colours, the first
     "occasion": {
         "formal": r"party|parties|galas?|black-tie|formal",
         "cocktail": r"cocktails?",
         "day": r"days?|daytime|everyday|weekends?|afternoons?|lunch\S*",
+    },
+    "look": {
+        "party": r"for (?:an? )?(?:black-tie|formal|galas?)",
+        "cocktail": r"for (?:an? )?cocktails?",
+        "feminine": "romantic",
+        "summer": "for (?:summer|sunny)",
+        "winter": "for (?:winter|chilly|cosy)",
+        "none": "for (?:everyday|days|daytime|weekend)",
     },
     "season": {"summer": "summer|sunny", "winter": "winter|chilly"},
     "style": {
@@ -91,6 +108,8 @@ def may_follow(tokens: Tokens, known: Claims) -> bool:
     if last in _LINKS:
         return before[-1:] != [last]
     if last in before and (last not in _MAY_RECUR or (before[-1], last) in pairwise(before)):
+        return False
+    if last == "dress" and "shade" in known and "shade" not in dict(claims(tokens)):
         return False
     said = dict(known)
     return all(said.setdefault(topic, value) == value for topic, value in claims(tokens))

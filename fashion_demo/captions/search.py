@@ -13,6 +13,7 @@ Tokens = tuple[str, ...]
 Rule = Callable[[Tokens], bool]
 
 MAX_TOKENS = 40
+_MID_PHRASE = -2.5  # where ending is less likely than this, in log-probability, the decoder has more to say
 _HOPELESS = 6.0  # a beam this far below the best finished caption, in log-probability, is dropped
 
 
@@ -45,7 +46,8 @@ def beam_search(
         totals += torch.tensor([beam.log_probability for beam in beams])[:, None]
         for beam, total in zip(beams, totals[:, END].tolist(), strict=True):
             if beam.tokens and total > best - _HOPELESS:
-                (finished if may_end(beam.tokens) else unfinished).append(beam._replace(log_probability=total))
+                whole = total - beam.log_probability > _MID_PHRASE and may_end(beam.tokens)
+                (finished if whole else unfinished).append(beam._replace(log_probability=total))
         best = max((draft.log_probability for draft in finished), default=best)
 
         totals[:, [END, UNKNOWN]] = -torch.inf
@@ -65,7 +67,7 @@ def beam_search(
     return sorted(finished or unfinished, key=lambda draft: -draft.log_probability)
 
 
-def by_consensus(drafts: Sequence[Draft], word_bonus: float = 0.5, temperature: float = 2.0) -> list[Draft]:
+def by_consensus(drafts: Sequence[Draft], word_bonus: float = 1.0, temperature: float = 4.0) -> list[Draft]:
     """The drafts, led by the one that shares most phrases with the likely ones (minimum Bayes risk).
 
     The single likeliest caption is usually the shortest and says least.

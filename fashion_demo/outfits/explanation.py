@@ -33,7 +33,7 @@ def explain(scorer: Scorer, item: Item, others: Sequence[Item]) -> Explanation:
         gain = torch.ones(1, len(item.photo.regions), requires_grad=True)
         fused = scorer.fuse(item, gain)
         (evidence,) = torch.autograd.grad(scorer.model.spaces.embed(fused.vector)[0].double() @ direction, gain)
-    total = float(scorer.fits(own.type, own.embedding[None], own.lengths[None], partners).mean())
+    total = float(scorer.fits_one(own, partners).mean())
     return Explanation(
         item.photo.to_maps(fused.regions[0].detach()),
         list(zip(item.words, fused.words[0].tolist(), strict=True)),

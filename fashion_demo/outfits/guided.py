@@ -12,9 +12,12 @@ from fashion_demo.backbone.probes import Standardise, garment_mean, garment_prio
 from fashion_demo.outfits.fusion import Fused, Fusion, FusionConfig, Pieces, attend, attend_words, pool, scorer
 
 _GARMENT_STRENGTH = 4.0
-_TEXT_SCALE = 0.5
-_DIRECT = 128
-_DIRECT_SCALE = 0.3
+_JITTER = 3.0
+_QUERY_SCALE = 0.02
+_TEXT_SCALE = 0.35
+_DIRECT = 384
+_DIRECT_SCALE = 0.25
+_REGIONS_IN_LIKENESS = 0.5  # beside the whole photo's 1
 
 
 class Guided(Fusion):
@@ -39,9 +42,10 @@ class Guided(Fusion):
         self.standardise_regions.fit(garments)
         self.standardise_words.fit(samples.words[samples.present])
         photos = torch.cat([self.standardise_regions(garments), self.standardise_pooled(samples.pooled)], dim=1)
-        variances, directions = torch.linalg.eigh(photos.T.cov())
-        # Half whitened: the largest directions only tell the types apart.
-        scaled = (directions * variances.clamp(min=1e-2) ** -0.25)[:, -_DIRECT:]
+        weights = torch.tensor([_REGIONS_IN_LIKENESS, 1.0]).repeat_interleave(garments.shape[1])
+        variances, directions = torch.linalg.eigh((photos * weights).T.cov())
+        # Whitened: the largest directions only tell the types apart, and a shared fabric shows in small ones.
+        scaled = weights[:, None] * (directions * variances.clamp(min=1e-2).rsqrt())[:, -_DIRECT:]
         self.likeness.copy_(_DIRECT_SCALE * scaled / (photos @ scaled).std())
 
     def forward(self, pieces: Pieces) -> Fused:
@@ -51,8 +55,10 @@ class Guided(Fusion):
         whole = self.standardise_pooled(pieces.pooled)
 
         x = pieces.regions.float()
-        query = self.query(self.dropout(torch.cat([whole, text], dim=1))) / x.shape[2]
+        query = _QUERY_SCALE * self.query(self.dropout(torch.cat([whole, text], dim=1)))
         logits = (query[:, None] @ x.mT)[:, 0] + garment_prior(pieces.garment, _GARMENT_STRENGTH)
+        if self.training:  # another part of the piece each time, so that there is less to learn by heart
+            logits = logits + _JITTER * torch.randn_like(logits)
         regions = attend(logits, pieces)
         # Each region is centred by itself, so that its term says how it differs from the usual.
         usual = self.standardise_regions
@@ -60,4 +66,6 @@ class Guided(Fusion):
 
         photo = torch.cat([attended, whole], dim=1)
         mixed = self.mix(self.dropout(torch.cat([photo, text], dim=1))).relu()
-        return Fused(torch.cat([mixed, photo @ self.likeness], dim=1), regions, words)
+        # Left out in training, where the learnt part would only undo it to fit the training outfits.
+        likeness = photo @ self.likeness * (not self.training)
+        return Fused(torch.cat([mixed, likeness], dim=1), regions, words)

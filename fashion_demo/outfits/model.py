@@ -12,6 +12,7 @@ from fashion_demo.outfits.fusion import Fusion, FusionConfig
 from fashion_demo.outfits.guided import Guided
 from fashion_demo.outfits.paper_fusions import CoAttention, CommonSpace, DotProduct, Stacked
 from fashion_demo.outfits.recogniser import Recogniser, Sights
+from fashion_demo.outfits.shoots import Shoots
 from fashion_demo.outfits.spaces import SharedSpaces
 
 PAPER_FUSIONS: dict[str, Callable[[FusionConfig], Fusion]] = {
@@ -45,3 +46,4 @@ class OutfitModel(Checkpoint):
         self.fusion = FUSIONS[config.fusion.name](config.fusion)
         self.spaces = SharedSpaces(len(TYPES), self.fusion.size, config.space_size, self.fusion.direct)
         self.calibration = Calibration(len(TYPES))
+        self.shoots = Shoots(config.backbone.channels)

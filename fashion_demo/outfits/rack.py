@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fashion_demo.catalog import TYPES
 from fashion_demo.items import Item
-from fashion_demo.outfits.scoring import Placed, Scorer
+from fashion_demo.outfits.scoring import Placed, Scorer, Sheaf
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -26,13 +26,12 @@ class Rail(Generic[Key]):
     def __init__(self, pieces: dict[Key, Hung]) -> None:
         self.keys = list(pieces)
         self.pieces = list(pieces.values())
-        self.embeddings = np.stack([piece.placed.embedding for piece in self.pieces])
-        self.lengths = np.stack([piece.placed.lengths for piece in self.pieces])
+        self.sheaf = Sheaf.of([piece.placed for piece in self.pieces])
         self.looks = np.stack([piece.looks for piece in self.pieces])
 
 
 class Rack(Generic[Key]):
-    """Made by `Stylist.rack`. It keeps 7 kB of each piece, under a key of your choice, and not the `Item`."""
+    """Made by `Stylist.rack`. It keeps 11 kB of each piece, under a key of your choice, and not the `Item`."""
 
     def __init__(self, scorer: Scorer) -> None:
         self.scorer = scorer

@@ -19,6 +19,11 @@ class Sighting(NamedTuple):
     name: str  # such as "trousers" or "an animal"
     dress: float  # the chance that it is a dress or a jumpsuit
 
+    @property
+    def may_be_dress(self) -> bool:
+        """Generous where a short dress is easily taken for it: refusing a dress is worse than captioning a tunic."""
+        return self.dress >= (0.02 if self.type in ("tops", "outerwear") else 0.15)
+
 
 class Recogniser(nn.Module):
     prototypes: Tensor  # a text vector for each sight

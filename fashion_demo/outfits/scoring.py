@@ -28,6 +28,21 @@ class Placed(NamedTuple):
     photo: str  # the digest
     embedding: NDArray[np.float32]
     lengths: NDArray[np.float32]  # of the embedding, in the space shared with each type
+    shoot: NDArray[np.float32]
+
+
+class Sheaf(NamedTuple):
+    """Many pieces of one type, a row each."""
+
+    type: int
+    embeddings: NDArray[np.float32]
+    lengths: NDArray[np.float32]
+    shoots: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, pieces: Sequence[Placed]) -> "Sheaf":
+        arrays = zip(*((piece.embedding, piece.lengths, piece.shoot) for piece in pieces), strict=True)
+        return cls(pieces[0].type, *map(np.array, arrays))
 
 
 class Pair(NamedTuple):
@@ -77,21 +92,24 @@ class Scorer:
             type_ = TYPES.index(item.type)
             embedding = self.model.spaces.embed(self.fuse(item).vector)[0].numpy()
             lengths = np.sqrt(self._squared_gates[type_] @ np.square(embedding)).clip(1e-12)
-            placed = self._placed[item] = Placed(type_, item.photo.digest, embedding, lengths)
+            shoot = self.model.shoots(item.photo.pooled[None])[0].numpy()
+            placed = self._placed[item] = Placed(type_, item.photo.digest, embedding, lengths, shoot)
         return placed
 
     def queries(self, type_: int, others: Sequence[Placed]) -> NDArray[np.float32]:
         """(others, size). A piece of `type_` has the cosine embedding · query / length with each."""
-        return np.stack([self._squared_gates[type_, o.type] * o.embedding / o.lengths[type_] for o in others])
+        return np.array([self._squared_gates[type_, o.type] * o.embedding / o.lengths[type_] for o in others])
 
-    def fits(
-        self, type_: int, embeddings: NDArray[np.float32], lengths: NDArray[np.float32], others: Sequence[Placed]
-    ) -> Floats:
-        """(pieces, others): the compatibility of many pieces of one type with each of the others."""
-        types = [other.type for other in others]
+    def fits(self, pieces: Sheaf, others: Sequence[Placed]) -> Floats:
+        """(pieces, others): the compatibility of each of these pieces with each of the others."""
+        type_, types = pieces.type, [other.type for other in others]
         # Not `@`: NumPy's threads would fight torch's for the cores, and take longer than the sums.
-        cosines = np.einsum("pk,ok->po", embeddings, self.queries(type_, others)) / lengths[:, types]
-        return np.asarray(cosines * self.scale.slope[type_, types] + self.scale.offset[type_, types])
+        cosines = np.einsum("pk,ok->po", pieces.embeddings, self.queries(type_, others)) / pieces.lengths[:, types]
+        cosines -= np.einsum("pk,ok->po", pieces.shoots, np.array([other.shoot for other in others]))
+        return (cosines * self.scale.slope[type_, types] + self.scale.offset[type_, types]).clip(-1, 1)
+
+    def fits_one(self, piece: Placed, others: Sequence[Placed]) -> Floats:
+        return self.fits(Sheaf.of([piece]), others)[0]
 
     def score(self, items: Sequence[Item]) -> OutfitScore:
         order = sorted(range(len(items)), key=lambda index: items[index].key)
@@ -132,7 +150,7 @@ class Scorer:
             filled = [candidate, *outfit]
             problems.append([problem for problem in self.problems(filled) if problem not in already])
             deviation = self.scale.deviation([piece.type for piece in filled], is_new ^ is_new[:, None])
-            total = self._fits_one(candidate, outfit).sum()
+            total = self.fits_one(candidate, outfit).sum()
             scores.append(percentile(total, deviation) * _UNWEARABLE ** len(problems[-1]))
         best = max(range(len(candidates)), key=lambda index: (scores[index], candidates[index].key))
         return Choice(best, scores, problems)
@@ -145,13 +163,10 @@ class Scorer:
             found.append(f"The model never saw {names}, so it cannot judge them. Add another type of piece.")
         return found
 
-    def _fits_one(self, piece: Placed, others: Sequence[Placed]) -> Floats:
-        return np.asarray(self.fits(piece.type, piece.embedding[None], piece.lengths[None], others)[0])
-
     def _compatibilities(self, pieces: Sequence[Placed]) -> Floats:
         values = np.zeros((len(pieces), len(pieces)))
         for index in range(1, len(pieces)):
-            values[index, :index] = self._fits_one(pieces[index], pieces[:index])
+            values[index, :index] = self.fits_one(pieces[index], pieces[:index])
         return values + values.T
 
     def _points(self, pieces: Sequence[Placed], values: Floats, problems: list[str]) -> float:

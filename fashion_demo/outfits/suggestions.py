@@ -36,7 +36,7 @@ def swaps(outfit: Sequence[Placed], index: int, rack: Rack[Key], count: int) -> 
     scorer, type_, rest = rack.scorer, outfit[index].type, [*outfit[:index], *outfit[index + 1 :]]
     if (rail := rack.rail(type_)) is None:
         return []
-    fits = scorer.fits(type_, rail.embeddings, rail.lengths, rest).sum(axis=1)
+    fits = scorer.fits(rail.sheaf, rest).sum(axis=1)
     before, photos = scorer.points(outfit), {piece.photo for piece in outfit}
     found: list[Swap[Key]] = []
     for row in np.argsort(-fits):
@@ -109,7 +109,7 @@ class _Dresser(Generic[Key]):
         fits = np.zeros(len(rail.keys))
         if others:
             spread = np.linalg.norm(scorer.scale.spread[type_, [other.type for other in others]])
-            fits = scorer.fits(type_, rail.embeddings, rail.lengths, others).sum(axis=1) / max(spread, 1e-6)
+            fits = scorer.fits(rail.sheaf, others).sum(axis=1) / max(spread, 1e-6)
         worn, best = {other.photo for other in others}, None
         for row in np.argsort(-fits, kind="stable"):
             if best and fits[row] <= best[2]:

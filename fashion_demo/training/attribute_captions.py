@@ -13,7 +13,9 @@ _CLOTH = (
     r"jersey|weave|fabric|poplin|denim|twill|satin|chiffon|cr[eê]pe|\S*knit|lace|voile|velour|corduroy|flannel|"
     r"chambray|seersucker|tulle|mesh|terry|piqué|dress"
 )
-_HIDDEN_QUALITIES = r"detachable|removable|adjustable|(?:slightly |super)?stretchy?|(?:un)?lined|padded|nursing"
+_HIDDEN_QUALITIES = (
+    r"double-layered|detachable|removable|adjustable|(?:slightly |super)?stretchy?|(?:un)?lined|padded|nursing"
+)
 _UNSEEN = re.compile(
     rf"\b(?:{_FIBRES}|{_QUALITIES}|{_HIDDEN_QUALITIES}|blend|content|conceal\w*|hidden|invisible|discreet|"
     r"zips?|lining|back|inside|inner|underdress|hook\S*|silicone|boning|pockets?|pads|feel|support|fit|"
@@ -26,7 +28,6 @@ _REWRITES = [
     (rf"(?:, | ){_FIBRE_LIST} (?=(?:\S+ )?(?:{_CLOTH})\b)", " "),
     (rf" in (?:an? )?((?:\S+ ){{1,2}}?){_FIBRE_LIST}(?= with|$)", r" in \1fabric"),
     (rf" in (?:an? )?{_FIBRE_LIST}(?= with|$)", ""),
-    (r" in an?,? weave", " in woven fabric"),
     (r"\b(an?|in|with),", r"\1"),
 ]
 # A comma after one of these is inside a feature, as in "long, wide sleeves".
@@ -38,13 +39,14 @@ def sentences(description: str) -> list[str]:
     return re.split(r"(?<=[.!?])\s+", description.strip())
 
 
-def visible_caption(description: str) -> str | None:
+def visible_caption(description: str, pattern: str | None = None) -> str | None:
     """The first sentence without fibre content, linings, fastenings or the back; None if it names no dress.
 
     Features from the next sentence take the place of those that go.
     """
     first, second, *_ = map(_rewrite, [*sentences(description), ""])
-    head, _, details = first.partition(" with ")
+    weave = {"solid": "a plain weave", "all over pattern": "a patterned weave"}.get((pattern or "").lower())
+    head, _, details = re.sub(r"\ban?,? weave", weave or "woven fabric", first).partition(" with ")
     if _UNSEEN.search(head) or not re.search(r"dress|tunic|kaftan|gown", head):
         return None
     features = _FEATURE_BREAK.split(details)

@@ -11,7 +11,7 @@ from fashion_demo.catalog import read_split
 from fashion_demo.errors import InputError
 from fashion_demo.tables import Row, find_table, read_table
 from fashion_demo.training.attribute_captions import visible_caption
-from fashion_demo.training.style_captions import season_of, style_caption
+from fashion_demo.training.style_captions import season_of, shade_of, style_caption
 
 Looks = dict[str, tuple[str, ...]]
 
@@ -29,7 +29,10 @@ class Dress:
 def read_attribute_dresses(folder: Path) -> list[Dress]:
     """`dresses.csv` with `image` and a shop's `caption`."""
     rows = read_table(find_table(folder, "dresses.csv"), ["image", "caption"])
-    return _checked(folder, [_dress(row, tuple(filter(None, [visible_caption(row["caption"])]))) for row in rows])
+    return _checked(
+        folder,
+        [_dress(row, tuple(filter(None, [visible_caption(row["caption"], row.get("pattern"))]))) for row in rows],
+    )
 
 
 def read_style_dresses(folder: Path) -> tuple[list[Dress], Looks]:
@@ -75,7 +78,8 @@ def _dress(row: Row, captions: tuple[str, ...], **derived: str) -> Dress:
 
 
 def _cells(row: Row) -> dict[str, str]:
-    return {column: value.lower() for column, value in row.cells.items() if value}
+    cells = row.cells | {"shade": shade_of(row.cells.get("colour", "").lower())}
+    return {column: value.lower() for column, value in cells.items() if value}
 
 
 def _checked(folder: Path, dresses: list[Dress]) -> list[Dress]:

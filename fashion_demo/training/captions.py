@@ -1,13 +1,12 @@
 """Training Attr2Style: attribute captions first, then style captions with the encoder's weights kept."""
 
 import copy
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
 import torch
 from sklearn.metrics import accuracy_score, f1_score
-from torch import Tensor
+from torch import Tensor, nn
 
 from fashion_demo.backbone.features import Backbone
 from fashion_demo.backbone.probes import LabelProbe
@@ -20,10 +19,11 @@ from fashion_demo.training.features import encode_photos
 from fashion_demo.training.loop import Schedule, resumable
 from fashion_demo.training.probes import fit_garment_probe, fit_label_probe
 
-ATTRIBUTE_SCHEDULE = Schedule(epochs=12, batch=64, learning_rate=3e-3, weight_decay=0.1)
-STYLE_SCHEDULE = Schedule(epochs=12, batch=32, learning_rate=3e-3, weight_decay=0.1)
+ATTRIBUTE_SCHEDULE = Schedule(epochs=14, batch=64, learning_rate=3e-3, weight_decay=0.1)
+STYLE_SCHEDULE = Schedule(epochs=10, batch=32, learning_rate=3e-3, weight_decay=0.1)
 
 _LABELS = ("occasion", "style", "season")
+_PRIOR, _SHADE_PRIOR = 0.4, 1.5  # in logits
 
 
 def train_captions(
@@ -41,6 +41,13 @@ def train_captions(
         replace(schedule, seed=seed, epochs=epochs or schedule.epochs)
         for schedule in (ATTRIBUTE_SCHEDULE, STYLE_SCHEDULE)
     )
+    train: list[Encoded] = []
+    valid: list[Encoded] = []
+
+    def add(dresses: list[Dress]) -> None:
+        train.append(encode(backbone, model.garment, part(dresses, "train"), VIEWS))
+        valid.append(encode(backbone, model.garment, part(dresses, "valid"), ["plain"]))
+
     source = attributes.config if isinstance(attributes, CaptionModel) else attributes
     with resumable(model.config, styles, source, first, second) as run:
         if isinstance(attributes, CaptionModel):
@@ -51,23 +58,21 @@ def train_captions(
         else:
             photos = [encode_photos(backbone, [d.image for d in part(styles, s)], VIEWS) for s in ("train", "valid")]
             fit_garment_probe(model.garment, photos[0], photos[1], run)
-            train = encode(backbone, model.garment, part(attributes, "train"), VIEWS)
-            valid = encode(backbone, model.garment, part(attributes, "valid"), ["plain"])
-            fit_network(model.attributes, train, valid, first, run / "attribute captions.pt")
+            add(attributes)
+            fit_network(model.attributes, train[-1], valid[-1], first, run / "attribute captions.pt")
 
-        train = encode(backbone, model.garment, part(styles, "train"), VIEWS)
-        valid = encode(backbone, model.garment, part(styles, "valid"), ["plain"])
-        fit_network(model.transfer, train, valid, second, run / "transfer.pt", model.attributes.encoder)
-        fit_network(model.baseline, train, valid, second, run / "baseline.pt")
+        add(styles)
+        fit_network(model.transfer, train[-1], valid[-1], second, run / "transfer.pt", model.attributes.encoder)
+        fit_network(model.baseline, train[-1], valid[-1], second, run / "baseline.pt")
         for name in _known(styles):
-            _fit_labels(cast(LabelProbe, model.labels[name]), name, model.config.labels[name], train, valid)
+            _fit_labels(model, backbone, name, train, valid)
     return model.eval()
 
 
 def _known(styles: list[Dress]) -> dict[str, tuple[str, ...]]:
     """The labels that the style data can teach, with their values. A team's own captions teach only looks."""
     train = part(styles, "train")
-    names = ("look",) if "caption" in train[0].cells else _LABELS
+    names = ("look",) if "caption" in train[0].cells else (*_LABELS, "shade")
     values = {name: tuple(sorted({dress.cells[name] for dress in train if name in dress.cells})) for name in names}
     return {name: found for name, found in values.items() if found}
 
@@ -78,7 +83,7 @@ def _config(
     if isinstance(attributes, CaptionModel):
         first, labels = (attributes.config.attributes, {name: attributes.config.labels[name] for name in _LABELS})
     else:
-        first, labels = NetworkConfig(vocabulary_of(attributes, 6), hidden=256), {}
+        first, labels = NetworkConfig(vocabulary_of(attributes, 6), hidden=288), {}
     labels |= _known(styles)
     if missing := [name for name in _LABELS if name not in labels]:
         raise InputError(
@@ -87,16 +92,25 @@ def _config(
     return CaptionConfig(backbone.config, first, NetworkConfig(vocabulary_of(styles, 2), hidden=160), labels, looks)
 
 
-def _fit_labels(probe: LabelProbe, name: str, values: Sequence[str], train: Encoded, valid: Encoded) -> None:
-    def labelled(data: Encoded) -> tuple[Tensor, Tensor]:
-        known = [values.index(d.cells[name]) if d.cells.get(name) in values else -1 for d in data.dresses]
-        labels = torch.tensor(known).repeat(len(data.photos) // len(known))
-        return data.overviews()[labels >= 0], labels[labels >= 0]
+def _fit_labels(model: CaptionModel, backbone: Backbone, name: str, train: list[Encoded], valid: list[Encoded]) -> None:
+    probe, values = cast(LabelProbe, model.labels[name]), model.config.labels[name]
 
-    features, labels = labelled(valid)
+    def labelled(sets: list[Encoded]) -> tuple[Tensor, Tensor]:
+        dresses = [dress for data in sets for dress in data.dresses * (len(data.photos) // len(data.dresses))]
+        labels = torch.tensor([values.index(d.cells[name]) if d.cells.get(name) in values else -1 for d in dresses])
+        return torch.cat([data.overviews() for data in sets])[labels >= 0], labels[labels >= 0]
+
+    (features, labels), (held, answers) = labelled(train), labelled(valid)
 
     def validate() -> float:
-        guesses = probe(features).argmax(dim=1)
-        return float(f1_score(labels, guesses, average="macro") + accuracy_score(labels, guesses)) if len(labels) else 0
+        guesses = probe(held).argmax(dim=1)
+        return f1_score(answers, guesses, average="macro") + accuracy_score(answers, guesses) if len(answers) else 0
 
-    fit_label_probe(probe, *labelled(train), validate)
+    # Labels are few, so the probe starts from SigLIP's own idea of each, and carries that to unfamiliar photos.
+    probe.standardise.fit(features)
+    ideas = backbone.siglip.texts([f"a photo of a {value} dress" for value in values]).float()
+    prior = nn.functional.pad(ideas - ideas.mean(dim=0), (0, ideas.shape[1])) * probe.standardise.spread
+    prior *= (_SHADE_PRIOR if name == "shade" else _PRIOR) / (
+        probe.standardise(features) @ prior.T
+    ).std().nan_to_num().clamp(min=1e-3)
+    fit_label_probe(probe, features, labels, validate, prior=prior)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from fashion_demo.outfits.fusion import Fused
 from fashion_demo.outfits.spaces import Spaces, cosines
 
-_TEMPERATURE = 0.15
+_TEMPERATURE = 0.2
 _ANCHOR_POWER, _CONTEXT_POWER = -0.5, -0.5  # a few accessories are in hundreds of outfits
 _MARGIN = 0.2
 _VSIM, _TSIM, _VSE = 5e-5, 5e-5, 5e-3
@@ -43,11 +43,11 @@ class ListwiseLoss(OutfitLoss):
 
     def forward(self, batch: OutfitBatch) -> Tensor:
         placed, types = self.place(batch.pieces, batch.types), batch.types
-        matches = placed.new_empty(len(types), len(types))
-        for first in types.unique():
-            matches[types == first] = torch.cat(
-                [placed[types == first, second] @ placed[types == second, first].T for second in types.unique()], 1
-            ).float()[:, types.argsort(stable=True).argsort()]
+        # Split once by type: indexing for each pair of types would make the backward pass ten times slower.
+        order = types.argsort(stable=True)
+        groups = [group.unbind(1) for group in placed[order].split(types.bincount(minlength=placed.shape[1]).tolist())]
+        rows = [torch.cat([own[b] @ other[a].T for b, other in enumerate(groups)], 1) for a, own in enumerate(groups)]
+        matches = torch.cat(rows).float()[order.argsort()][:, order.argsort()]
 
         outfits, answers = batch.members.nonzero().T
         is_answer = nn.functional.one_hot(answers, len(types)).bool()

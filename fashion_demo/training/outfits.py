@@ -8,26 +8,27 @@ import torch
 from torch import Tensor
 
 from fashion_demo.backbone.features import Backbone
-from fashion_demo.catalog import TYPES
+from fashion_demo.catalog import TYPES, read_catalog
 from fashion_demo.outfits.calibration import Calibration
 from fashion_demo.outfits.fusion import FusionConfig
 from fashion_demo.outfits.model import OutfitConfig, OutfitModel
 from fashion_demo.outfits.spaces import cosines
+from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.training.loop import Schedule, fit, on_device, resumable
 from fashion_demo.training.outfit_batches import Wearings
 from fashion_demo.training.outfit_calibration import calibrate
-from fashion_demo.training.outfit_data import make_questions
-from fashion_demo.training.outfit_features import EncodedSplit
+from fashion_demo.training.outfit_data import Split, make_questions
+from fashion_demo.training.outfit_features import EncodedSplit, encode_split
 from fashion_demo.training.outfit_losses import ListwiseLoss, OutfitBatch, OutfitLoss, TripletBatch, TripletLoss
 from fashion_demo.training.outfit_metrics import Exam, Marks, seen_types
 from fashion_demo.training.probes import SIGHTS, fit_garment_probe, fit_recogniser
 
-GUIDED_SCHEDULE = Schedule(epochs=5, batch=128, learning_rate=7e-4, weight_decay=0.05)
+GUIDED_SCHEDULE = Schedule(epochs=7, batch=128, learning_rate=7e-4, weight_decay=0.05)
 TRIPLET_SCHEDULE = Schedule(epochs=4, batch=48, learning_rate=1e-3, weight_decay=0.05)
 ADAPTING_SCHEDULE = Schedule(epochs=8, batch=64, learning_rate=1e-4)
 
 _VALID_BLANKS = 20_000  # a catalogue's own questions are too few to choose by
-_SAMPLES = 4000
+_SAMPLES = 6000
 
 
 def train_outfits(
@@ -58,6 +59,7 @@ def train_outfits(
         model.fusion.prepare(train.augmented(torch.randperm(len(train.types))[:_SAMPLES]))
         model.calibration.seen.fill_(False)
         _fit_fusion(model, train, valid, schedule, run / f"{fusion}.pt")
+    _fit_shoots(model, backbone, train, valid)
     return model.eval().requires_grad_(False)
 
 
@@ -97,6 +99,19 @@ def _fit_fusion(
     fit(loss, len(train.split.outfits), outfit_batch if guided else triplet_batch, validate, schedule, file)
     if valid:
         calibrate(model.calibration, place(loss, valid), valid)
+
+
+def _fit_shoots(model: OutfitModel, backbone: Backbone, train: EncodedSplit, valid: EncodedSplit) -> None:
+    """As strong as makes random pairs of the starter wardrobe's drawings match no better than random photos."""
+    model.shoots.fit(train.photos.pooled, valid.photos.pooled[: len(valid.types)])
+    drawings = encode_split(backbone, Split([*read_catalog(STARTER_WARDROBE).pieces.values()], [], [], []), ["plain"])
+    drawings.find_garments(model.garment)
+    types, placed = drawings.types, place(OutfitLoss(model.fusion, model.spaces), drawings)
+    first, second = (types[:, None] < types).nonzero().T
+    excess = cosines(placed, types, first, second) - model.calibration.usual[types[first], types[second]]
+    shoots = model.shoots(drawings.photos.pooled)
+    shared = (shoots[first] * shoots[second]).sum(dim=1).mean()
+    model.shoots.strength.copy_((excess.mean() / shared.clamp(min=0.05)).clamp(0, 1))
 
 
 def _validator(calibration: Calibration, valid: EncodedSplit) -> Callable[[OutfitLoss], dict[str, float]]:

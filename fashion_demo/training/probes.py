@@ -15,7 +15,7 @@ from fashion_demo.training.loop import Schedule, fit, on_device
 
 _NAMES = {
     "accessories": "a belt, gloves, a wallet, a card holder, a tie, a hair clip",
-    "all-body": "a dress, a short dress, a long dress, a dress being worn, a girl's dress, a jumpsuit",
+    "all-body": "a dress, a short dress, a long dress, a dress being worn, a girl's dress, a sundress, a jumpsuit",
     "bags": "a handbag, a tote bag, a clutch bag, a backpack",
     "bottoms": "trousers, jeans, leggings, shorts, a skirt",
     "hats": "a hat, a cap, a beanie",
@@ -24,7 +24,8 @@ _NAMES = {
     "scarves": "a scarf, a silk scarf",
     "shoes": "shoes, boots, sandals, sneakers",
     "sunglasses": "sunglasses, glasses",
-    "tops": "a t-shirt, a shirt, a blouse, a sweater, a cardigan, a hoodie, a tank top, a long-sleeved top",
+    "tops": "a t-shirt, a shirt, a blouse, a sweater, a cardigan, a hoodie, a tank top, a long-sleeved top, "
+    "a sweatshirt, a long-sleeved t-shirt, a button-up shirt, a polo shirt, a knitted pullover",
     None: "an animal, a face, a landscape, a building, a room, a car, food, a plant, furniture, a page of text, "
     "a chart, an empty background, random noise",
 }
@@ -64,7 +65,7 @@ def garment_logits(probe: GarmentProbe, photos: Photos) -> Tensor:
 def fit_recogniser(
     recogniser: Recogniser, backbone: Backbone, train: Photos, types: Tensor, valid: Photos, valid_types: Tensor
 ) -> None:
-    prompts = ("a photo of {}", "this is {}")
+    prompts = ("a photo of {}", "this is {}", "{} lying on the floor", "{} on a bed", "{} for sale, second-hand")
     vectors = torch.stack([backbone.siglip.texts([prompt.format(name) for name in SIGHTS]) for prompt in prompts])
     recogniser.prototypes.copy_(nn.functional.normalize(vectors.float().sum(dim=0), dim=1))
     labels, answers = (types.repeat(len(train) // len(types)), valid_types.repeat(len(valid) // len(valid_types)))
@@ -84,11 +85,12 @@ def fit_label_probe(
     labels: Tensor,
     validate: Callable[[], float],
     offsets: Tensor | float = 0.0,
-    penalties: Sequence[float] = (1.0, 0.3, 0.1, 0.03, 0.01),
+    penalties: Sequence[float] = (1.0, 0.5, 0.25),
+    prior: Tensor | float = 0.0,
 ) -> float:
     """Logistic regression on top of `offsets`, with the penalty that `validate` likes best; returns its figure.
 
-    Rare classes weigh more, by the square root of their rarity.
+    The penalty pulls the weights towards `prior`. Rare classes weigh more, by the square root of their rarity.
     """
     probe.standardise.fit(features)
     inputs = probe.standardise(features.float())
@@ -102,7 +104,9 @@ def fit_label_probe(
         def loss(penalty: float = penalty) -> Tensor:
             probe.zero_grad()
             value = nn.functional.cross_entropy(probe.linear(inputs) + offsets, labels, weights)
-            value = value + penalty * probe.linear.weight.square().sum() + 1e-3 * probe.linear.bias.square().sum()
+            value = (
+                value + penalty * (probe.linear.weight - prior).square().sum() + 1e-3 * probe.linear.bias.square().sum()
+            )
             value.backward()
             return value
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 
 from fashion_demo.captions.looks import NO_LOOK, look_of_labels
+from fashion_demo.captions.rules import claims
 
 Labels = Mapping[str, str]
 
@@ -26,6 +27,7 @@ _COLOURS = {
     "sand": "beige",
     "stone": "beige",
 }
+_SHOP_SHADES = {"dark blue": "navy", "dark red": "burgundy", "off white": "cream", "light orange": "", "light red": ""}
 _PATTERNS = {
     "floral": "floral",
     "print": "printed",
@@ -114,6 +116,12 @@ def season_of(labels: Labels) -> str:
 def colour_name(label: str) -> str:
     name = _COLOURS.get(label, label.removesuffix(" multi-coloured"))
     return name.replace("pastel purple", "lilac").replace("pastel", "pale").replace("/", " and ")
+
+
+def shade_of(label: str) -> str:
+    """The shade of a shop's colour name, or of the first of two; empty if it has none."""
+    name = _SHOP_SHADES.get(label, colour_name(label))
+    return dict(claims(tuple(name.split()))).get("shade", "")
 
 
 def style_caption(labels: Labels, rng: random.Random) -> str:

@@ -1,0 +1,156 @@
+"""Each job's time beside the usual way's, in one run, through the API, the command line and the page.
+
+Run from the repository's root: python -m benchmarks.speed PHOTOS DRESSES
+"""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+import psutil
+import typer
+from PIL import Image
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.usual import DESCRIPTION, Usual
+from fashion_demo.catalog import find_photos
+from fashion_demo.stylist import Stylist
+from tests.running import Server
+
+# From a click to the first frame that holds the new board.
+_TIMED_CLICK = """button => new Promise(done => {
+  const start = performance.now();
+  new MutationObserver((_, watcher) => {
+    watcher.disconnect();
+    requestAnimationFrame(() => done((performance.now() - start) / 1000));
+  }).observe(document.querySelector("[data-panel=board]"), { childList: true });
+  button.click();
+})"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+@dataclass
+class Race:
+    usual: Usual
+    photos: Iterator[Path]  # each is used once, so that it is new
+    dresses: Iterator[Path]
+
+    def usual_item(self) -> float:
+        photo = next(self.photos)
+        return seconds(lambda: self.usual.items([photo]))
+
+    def run(
+        self, job: str, ours: Callable[[], float], usual: Callable[[], float] | None = None, rounds: int = 9
+    ) -> None:
+        """The two take turns, after a round to warm up."""
+        times = [((usual or self.usual_item)(), ours()) for _ in range(rounds + 1)][1:]
+        theirs, own = map(median, zip(*times, strict=True))
+        print(f"| {job} | {1000 * own:,.1f} | {1000 * theirs:,.0f} | {theirs / own:,.1f}× |", flush=True)
+
+
+def through_the_api(race: Race, scratch: Path) -> None:
+    stylist = Stylist.load()
+    print(f"Precision: {stylist.backbone.siglip.dtype}\n\n| Job | Ours, ms | Usual, ms | Ratio |\n|---|---|---|---|")
+    known = [stylist.item(photo, description=DESCRIPTION) for photo in islice(race.photos, 6)]
+
+    def add(photo: Path, description: str = DESCRIPTION) -> float:
+        return seconds(lambda: stylist.score([*known[:3], stylist.item(photo, description=description)]))
+
+    def enlarged() -> Path:
+        Image.open(next(race.photos)).convert("RGB").resize((3024, 4032)).save(scratch / "large.jpg", quality=90)
+        return scratch / "large.jpg"
+
+    def batch(encode: Callable[[list[Path]], object]) -> float:
+        photos = list(islice(race.photos, 16))
+        return seconds(lambda: encode(photos))
+
+    race.run("Add a photo with a description, and score it", lambda: add(next(race.photos)))
+    race.run(
+        "The same with a word that is new", lambda: add(next(race.photos), "".join(random.choices("aeiklmo", k=8)))
+    )
+    large = enlarged()
+    race.run("The same with a 12 MP JPEG", lambda: add(enlarged()), lambda: seconds(lambda: race.usual.items([large])))
+    race.run("Score six known pieces", lambda: seconds(lambda: stylist.score(known)), lambda: 6 * race.usual_item())
+    race.run("Caption a new dress", lambda: seconds(lambda: stylist.caption(next(race.dresses))))
+    race.run(
+        "Encode 16 pieces of a catalogue",
+        lambda: batch(lambda photos: list(stylist.items((photo, None, DESCRIPTION) for photo in photos))),
+        lambda: batch(race.usual.items),
+        rounds=3,
+    )
+    # The worst case: every piece is of the type that is swapped.
+    rack, rivals = stylist.rack(), [replace(item, type=known[0].type) for item in known]
+    rivals = [replace(item, photo=replace(item.photo, digest=f"rival {n}")) for n, item in enumerate(rivals)]
+    for size in (10_000, 100_000):
+        for key in range(len(rack), size):
+            rack.add(key, rivals[0] if key >= len(rivals) else rivals[key])
+        race.run(f"Best swaps among {size:,}", lambda: seconds(lambda: stylist.swaps(known, 0, rack)), rounds=5)
+
+
+def through_the_command_line(race: Race) -> None:
+    def command(*arguments: object) -> float:
+        line = [sys.executable, "-m", *map(str, arguments)]
+        return seconds(lambda: subprocess.run(line, check=True, capture_output=True))
+
+    for count in (3, 20):
+        race.run(
+            f"Command line: score {count} new photos",
+            lambda: command("fashion_demo", "score", *islice(race.photos, count)),  # noqa: B023
+            lambda: command("benchmarks.usual", *islice(race.photos, count)),  # noqa: B023
+            rounds=2,
+        )
+
+
+def through_the_page(race: Race, page: Page, home: Path) -> None:
+    def upload(photo: Path) -> float:
+        start = time.perf_counter()
+        page.locator("[data-upload]:visible input[multiple]").set_input_files(photo)
+        page.wait_for_function("[...document.querySelectorAll('.report progress')].every(bar => bar.hidden)")
+        return time.perf_counter() - start
+
+    imports = seconds(lambda: subprocess.run([sys.executable, "-c", "import torch, gradio"], check=True))
+    start = time.perf_counter()
+    with Server(home) as server:
+        started = time.perf_counter() - start - imports
+        page.goto(server.url)
+        page.wait_for_selector("[data-score]")
+        page.wait_for_selector("[data-poll]", state="detached", timeout=120_000)
+        race.run("Page: start, beyond importing torch and Gradio", lambda: started, rounds=3)
+        card = page.locator("[data-piece='catalog:grey-hoodie']")
+        race.run("Page: from a click to the new score", lambda: card.evaluate(_TIMED_CLICK))
+        race.run("Page: add a photo", lambda: upload(next(race.photos)))
+        page.get_by_role("tab", name="Caption").click()
+        page.wait_for_selector("[data-heatmap]")
+        race.run("Page: caption a new dress", lambda: upload(next(race.dresses)))
+        print(f"\nThe server holds {psutil.Process(server.process.pid).memory_info().rss / 1e6:,.0f} MB.")
+
+
+def main(photos: Path, dresses: Path, api_only: bool = False) -> None:
+    shuffled = (iter(random.sample(found, len(found))) for found in map(find_photos, (photos, dresses)))
+    race = Race(Usual(), *shuffled)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["FASHION_DEMO_HOME"] = home
+        through_the_api(race, Path(home))
+        if not api_only:
+            through_the_command_line(race)
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                through_the_page(race, browser.new_page(), Path(home))
+
+
+if __name__ == "__main__":
+    typer.run(main)
