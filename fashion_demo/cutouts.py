@@ -25,20 +25,23 @@ def clean_cutout(image: Image.Image) -> Image.Image | None:
     pixels = np.asarray(image, dtype=np.float32)
     border = np.ones(pixels.shape[:2], dtype=bool)
     border[_BORDER:-_BORDER, _BORDER:-_BORDER] = False
-    plain = np.abs(pixels - np.median(pixels[border], axis=0)).max(axis=2) < 2 * _NOISE
-    if plain[border].mean() < 0.95:
+    edges = np.abs(ndimage.laplace(pixels.mean(axis=2))) > _NOISE
+    if edges[border].mean() > 0.05:
         return None
-    near_piece = ndimage.maximum_filter(np.abs(ndimage.laplace(pixels.mean(axis=2))) > _NOISE, 15)
-    difference = np.abs(pixels - fit_backdrop(pixels, plain & (border | ~near_piece))).max(axis=2)
+    smooth, _ = ndimage.label(~ndimage.maximum_filter(edges, 15))
+    around = border | (np.isin(smooth, smooth[border]) & (smooth > 0))
+    difference = np.abs(pixels - fit_backdrop(pixels, around)).max(axis=2)
 
     areas, _ = ndimage.label(difference < _NOISE)
     outside = np.isin(areas, areas[border]) & (areas > 0)
     solid = ndimage.binary_erosion(~outside, iterations=2)
     if solid.mean() < 0.002:
         return None
-    if np.median(difference[solid & (areas == 0)]) > 2 * _SOLID:  # on a dark piece, a large pale area is a gap
-        outside |= (areas > 0) & (np.bincount(areas.ravel())[areas] > 0.02 * solid.sum())
-        solid = ndimage.binary_erosion(~outside, iterations=2)
+    # An area in the backdrop's colour is a gap if the piece is dark, or a mere ring around it.
+    coloured = difference[solid & (areas == 0)]
+    smallest_gap = 0.02 * solid.sum() if coloured.size and np.median(coloured) > 2 * _SOLID else 2.5 * coloured.size
+    outside |= (areas > 0) & (np.bincount(areas.ravel())[areas] > smallest_gap)
+    solid = ndimage.binary_erosion(~outside, iterations=2)
     rim = solid & ~ndimage.binary_erosion(solid)
     if not rim.any() or np.percentile(ndimage.maximum_filter(difference, 5)[rim], 8) < _SOLID * 0.8:
         return None

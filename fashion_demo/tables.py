@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,7 +61,7 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
     for line, cells in lines:
         if not any(cells) or [cell.lower() for cell in cells] == header:
             continue
-        row = Row(path, line, dict(zip(header, cells, strict=False)))
+        row = Row(path, line, {name: _plain(name, cell) for name, cell in zip(header, cells, strict=False)})
         if any(cells[len(header) :]):
             raise row.error("it has more cells than the header. Put text that holds a separator in quotes.")
         rows.append(row)
@@ -88,6 +89,11 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[list[s
             if set(required) <= set(header):
                 return header, _lines(path, text, separator, skip=number + 1)
     raise InputError(f"{path.name} needs a header row with: {', '.join(required)}.")
+
+
+def _plain(column: str, cell: str) -> str:
+    """One spelling for accents and no-break spaces; but a file's name must stay as it is on disk."""
+    return cell if column == "image" else unicodedata.normalize("NFKC", cell)
 
 
 def _typed(cell: str) -> str:

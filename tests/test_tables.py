@@ -1,6 +1,7 @@
 import csv
 import io
 import shutil
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -29,12 +30,14 @@ def folder(tmp_path_factory):
 @given(
     st.sampled_from(",;\t"),
     st.sampled_from(["\n", "\r\n", "\r"]),
-    st.sets(st.sampled_from(["bom", "title", "gaps", "loud", "windows"])),
+    st.sets(st.sampled_from(["bom", "title", "gaps", "loud", "windows", "mac"])),
 )
 def test_a_table_as_people_save_it_reads_the_same(folder, separator, newline, habits):
     rows = [list(row) for row in ROWS]
     if "loud" in habits:
         rows[0], rows[2][2] = [f" {name.upper()} " for name in rows[0]], " Dress"
+    if "mac" in habits:
+        rows[1][3] = unicodedata.normalize("NFD", rows[1][3]).replace(" ", "\N{NO-BREAK SPACE}")
     if "windows" in habits:
         rows[1][1] = "photos\\a.webp"
     if "gaps" in habits:

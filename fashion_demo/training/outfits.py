@@ -23,8 +23,8 @@ from fashion_demo.training.outfit_losses import ListwiseLoss, OutfitBatch, Outfi
 from fashion_demo.training.outfit_metrics import Exam, Marks, seen_types
 from fashion_demo.training.probes import SIGHTS, fit_garment_probe, fit_recogniser
 
-GUIDED_SCHEDULE = Schedule(epochs=7, batch=128, learning_rate=7e-4, weight_decay=0.05)
-TRIPLET_SCHEDULE = Schedule(epochs=4, batch=48, learning_rate=1e-3, weight_decay=0.05)
+GUIDED_SCHEDULE = Schedule(epochs=6, batch=128, learning_rate=7e-4, weight_decay=0.05)
+TRIPLET_SCHEDULE = Schedule(epochs=3, batch=48, learning_rate=1e-3, weight_decay=0.05)
 ADAPTING_SCHEDULE = Schedule(epochs=8, batch=64, learning_rate=1e-4)
 
 _VALID_BLANKS = 20_000  # a catalogue's own questions are too few to choose by

@@ -3,7 +3,7 @@
 import io
 from typing import Literal
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from fashion_demo.backbone.framing import find_garment
 from fashion_demo.ui.shelf import Garment
@@ -15,7 +15,7 @@ _SIDES = {"small": 240, "whole": 768, "cutout": 520}
 
 def picture(garment: Garment, kind: Kind) -> bytes:
     image = garment.open().image
-    image = _cropped(image) if kind == "small" else image.copy()
+    image = image.copy() if kind == "whole" else _cropped(image)
     image.thumbnail((_SIDES[kind], _SIDES[kind]))
     content = io.BytesIO()
     (_cutout(image) if kind == "cutout" else image).save(content, "WEBP", quality=86, method=1)
@@ -33,8 +33,7 @@ def _cutout(image: Image.Image) -> Image.Image:
 
     if cutout := clean_cutout(image):
         return cutout
-    card = _cropped(image)
-    corners = Image.new("L", (2 * card.width, 2 * card.height))
-    ImageDraw.Draw(corners).rounded_rectangle((0, 0, *corners.size), max(card.size) // 14, fill=255)
-    card.putalpha(ImageOps.fit(corners, card.size))
-    return card
+    corners = Image.new("L", (2 * image.width, 2 * image.height))
+    ImageDraw.Draw(corners).rounded_rectangle((0, 0, *corners.size), max(image.size) // 14, fill=255)
+    image.putalpha(corners.reduce(2))
+    return image
