@@ -2,6 +2,7 @@
 
 _FIGURES = {
     "auc": ("Real outfits told from random ones, AUC", ".3f"),
+    "auc_of_score": ("The same by the score, which also marks down what cannot be worn", ".3f"),
     "fitb": ("Blanks filled right, of four candidates", ".1%"),
     "fitb_photos_only": ("Blanks filled right without descriptions", ".1%"),
     "fitb_tinted": ("Blanks filled right on tinted backdrops", ".1%"),

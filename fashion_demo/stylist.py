@@ -128,7 +128,7 @@ class Stylist:
         """A dress's captions. With `baseline`, also the style caption of the model trained without transfer."""
         loaded = load_photo(photo)
         (features,) = self.backbone.photos([loaded])
-        sighting = self.outfit_model.recogniser.recognise(features.pooled)
+        sighting = self.outfit_model.recognise(features.pooled)
         if not sighting.may_be_dress:
             raise InputError(f"{loaded.name} seems to show {sighting.name}, not a dress. Captions are for dresses.")
         if self.caption_backbone is not self.backbone:
@@ -137,7 +137,7 @@ class Stylist:
 
     def _item(self, photo: Photo, features: PhotoFeatures, type_: str | None, description: str | None) -> Item:
         words = split_words(description)
-        type_ = type_ or self.outfit_model.recogniser.recognise(features.pooled).type
+        type_ = type_ or self.outfit_model.recognise(features.pooled).type
         return Item(photo.name, type_, description, features, words, self.backbone.words(words), self.backbone.config)
 
     def _racked(self, wardrobe: Rack[Key] | Iterable[Item], count: int) -> Rack[Key]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 class Browsing:
@@ -14,13 +14,14 @@ class Browsing:
         self.requests, self.errors = [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on("response", lambda response: response.status >= 500 and self.errors.append(response.url))
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.goto(server.url)
         if login:
             self.page.get_by_label("username").fill(login[0])
             self.page.get_by_label("password").fill(login[1])
             self.page.get_by_role("button", name="Login").click()
-        self.settle()
+        self.page.wait_for_selector("#fashion[aria-busy=false]")
 
     def __call__(self, selector):
         return self.page.locator(f"{selector} >> visible=true")

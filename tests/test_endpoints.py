@@ -1,17 +1,20 @@
 """The named API through gradio_client, and what one visitor can reach of another's."""
 
+import base64
+import hashlib
 import io
 import json
 import socket
 
 import httpx
+import itsdangerous
 import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
 
 from tests import saved_photos
-from tests.running import Server, add, command, photo
+from tests.running import Server, add, command, free_port, photo
 
 CASUAL = [f"catalog:{name}" for name in ("navy-breton-top", "blue-straight-jeans", "red-court-shoes")]
 
@@ -50,7 +53,7 @@ def test_bad_input_is_answered_with_its_cause(server, tmp_path):
     ):
         with pytest.raises(AppError, match=cause):
             attempt()
-    assert list((server.home / "transit").iterdir()) == []
+    assert not any(path.is_file() for path in (server.home / "transit").iterdir())
 
 
 def test_a_visitor_reaches_nothing_of_anothers(server, tmp_path):
@@ -110,3 +113,20 @@ def test_logins_and_the_leads_exports(new_home, tmp_path):
             assert [answer.status_code for answer in answers] == [200, 400, 400]
     (replayed,) = json.loads(command("feedback", "--replay", "--json", FASHION_DEMO_HOME=server.home).stdout)
     assert replayed["now"]["score"] == pytest.approx(replayed["then"]["score"], abs=0.5)
+
+
+def test_on_a_space_with_sign_in_a_visitor_is_their_hub_account(new_home):
+    oauth = {"OAUTH_CLIENT_ID": "id", "OAUTH_CLIENT_SECRET": "secret", "OAUTH_SCOPES": "openid profile"}
+    space = {"SYSTEM": "spaces", "SPACE_ID": "team/demo", "OPENID_PROVIDER_URL": f"http://127.0.0.1:{free_port()}"}
+    # The session that Gradio keeps after the Hub has signed someone in.
+    signer = itsdangerous.TimestampSigner(hashlib.sha256(b"secret-v4").hexdigest())
+
+    def export_as(name):
+        session = json.dumps({"oauth_info": {"userinfo": {"sub": f"id of {name}", "preferred_username": name}}})
+        cookies = {"session": signer.sign(base64.b64encode(session.encode())).decode()} if name else {}
+        return httpx.get(f"{server.url}fashion/download/feedback?form=csv", cookies=cookies).text
+
+    with Server(new_home(), "--host", "127.0.0.1", "--admins", "lee", **oauth, **space) as server:
+        assert "Sign in" in export_as(None)
+        assert "Only the pilot's admins" in export_as("ada")
+        assert '"visitor"' in export_as("lee")

@@ -18,8 +18,8 @@ _BARE = r"sleeveless|strapless|strappy|(?:shoulder|spaghetti) straps"
 
 # Each shade that the colour probe tells apart, and the words for it.
 SHADES = {
-    **{name: name for name in "beige black blue brown burgundy cream gold green grey khaki multicoloured".split()},
-    **{name: name for name in "navy pink red silver white yellow".split()},
+    **{name: name for name in ["beige", "black", "blue", "brown", "burgundy", "cream", "gold", "green", "grey", "khaki", "multicoloured"]},
+    **{name: name for name in ["navy", "pink", "red", "silver", "white", "yellow"]},
     "orange": "orange|rust",
     "purple": "purple|lilac",
 }

@@ -12,8 +12,8 @@ from fashion_demo.backbone.probes import Standardise, garment_mean, garment_prio
 from fashion_demo.outfits.fusion import Fused, Fusion, FusionConfig, Pieces, attend, attend_words, pool, scorer
 
 _GARMENT_STRENGTH = 4.0
-_JITTER = 3.0
-_QUERY_SCALE = 0.02
+_REGION_JITTER, _WORD_JITTER = 3.0, 1.0
+_QUERY_SCALE = 0.01
 _TEXT_SCALE = 0.35
 _DIRECT = 384
 _DIRECT_SCALE = 0.25
@@ -50,16 +50,14 @@ class Guided(Fusion):
 
     def forward(self, pieces: Pieces) -> Fused:
         vectors = self.standardise_words(pieces.words)
-        words = attend_words(self.score_words(vectors), pieces.present)
+        words = attend_words(self._jittered(self.score_words(vectors), _WORD_JITTER), pieces.present)
         text = _TEXT_SCALE * pool(words, vectors)
         whole = self.standardise_pooled(pieces.pooled)
 
         x = pieces.regions.float()
         query = _QUERY_SCALE * self.query(self.dropout(torch.cat([whole, text], dim=1)))
         logits = (query[:, None] @ x.mT)[:, 0] + garment_prior(pieces.garment, _GARMENT_STRENGTH)
-        if self.training:  # another part of the piece each time, so that there is less to learn by heart
-            logits = logits + _JITTER * torch.randn_like(logits)
-        regions = attend(logits, pieces)
+        regions = attend(self._jittered(logits, _REGION_JITTER), pieces)
         # Each region is centred by itself, so that its term says how it differs from the usual.
         usual = self.standardise_regions
         attended = (pool(regions, x) - regions.sum(dim=1, keepdim=True) * usual.mean) / usual.spread
@@ -69,3 +67,7 @@ class Guided(Fusion):
         # Left out in training, where the learnt part would only undo it to fit the training outfits.
         likeness = photo @ self.likeness * (not self.training)
         return Fused(torch.cat([mixed, likeness], dim=1), regions, words)
+
+    def _jittered(self, logits: Tensor, amount: float) -> Tensor:
+        """In training it sees another part of the piece each time, which leaves less to learn by heart."""
+        return logits + amount * torch.randn_like(logits) if self.training else logits

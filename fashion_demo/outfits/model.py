@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from torch import Tensor
+
 from fashion_demo.backbone.config import BackboneConfig
 from fashion_demo.backbone.probes import GarmentProbe
 from fashion_demo.catalog import TYPES
@@ -11,7 +13,7 @@ from fashion_demo.outfits.calibration import Calibration
 from fashion_demo.outfits.fusion import Fusion, FusionConfig
 from fashion_demo.outfits.guided import Guided
 from fashion_demo.outfits.paper_fusions import CoAttention, CommonSpace, DotProduct, Stacked
-from fashion_demo.outfits.recogniser import Recogniser, Sights
+from fashion_demo.outfits.recogniser import Recogniser, Sighting, Sights
 from fashion_demo.outfits.shoots import Shoots
 from fashion_demo.outfits.spaces import SharedSpaces
 
@@ -47,3 +49,7 @@ class OutfitModel(Checkpoint):
         self.spaces = SharedSpaces(len(TYPES), self.fusion.size, config.space_size, self.fusion.direct)
         self.calibration = Calibration(len(TYPES))
         self.shoots = Shoots(config.backbone.channels)
+
+    def recognise(self, pooled: Tensor) -> Sighting:
+        """The probe knows one shop's photos, so on photos of another kind SigLIP's own reading counts for more."""
+        return self.recogniser.recognise(pooled, trust=1 - 0.5 * float(self.shoots.strangeness(pooled[None])))

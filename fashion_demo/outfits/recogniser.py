@@ -45,12 +45,12 @@ class Recogniser(nn.Module):
         grouped = self.similarities(pooled)[:, None].masked_fill(~self.members, -torch.inf)
         return grouped.logsumexp(dim=2).log_softmax(dim=1)
 
-    def forward(self, pooled: Tensor) -> Tensor:
-        logits: Tensor = self.untrained(pooled)[:, :-1] + self.probe(pooled.float())
+    def forward(self, pooled: Tensor, trust: float = 1.0) -> Tensor:
+        logits: Tensor = self.untrained(pooled)[:, :-1] + trust * self.probe(pooled.float())
         return logits
 
-    def recognise(self, pooled: Tensor) -> Sighting:
-        chances = self(pooled[None])[0].softmax(dim=0)
+    def recognise(self, pooled: Tensor, trust: float) -> Sighting:
+        chances = self(pooled[None], trust)[0].softmax(dim=0)
         type_, no_piece = int(chances.argmax()), float(self.untrained(pooled[None])[0, -1].exp())
         group = self.members[-1 if no_piece > 0.5 else type_]
         name = self.names[int(self.similarities(pooled[None])[0].masked_fill(~group, -torch.inf).argmax())]

@@ -103,9 +103,8 @@ class Scorer:
     def fits(self, pieces: Sheaf, others: Sequence[Placed]) -> Floats:
         """(pieces, others): the compatibility of each of these pieces with each of the others."""
         type_, types = pieces.type, [other.type for other in others]
-        # Not `@`: NumPy's threads would fight torch's for the cores, and take longer than the sums.
-        cosines = np.einsum("pk,ok->po", pieces.embeddings, self.queries(type_, others)) / pieces.lengths[:, types]
-        cosines -= np.einsum("pk,ok->po", pieces.shoots, np.array([other.shoot for other in others]))
+        cosines = _dot_products(pieces.embeddings, self.queries(type_, others)) / pieces.lengths[:, types]
+        cosines -= _dot_products(pieces.shoots, np.array([other.shoot for other in others]))
         return (cosines * self.scale.slope[type_, types] + self.scale.offset[type_, types]).clip(-1, 1)
 
     def fits_one(self, piece: Placed, others: Sequence[Placed]) -> Floats:
@@ -172,3 +171,8 @@ class Scorer:
     def _points(self, pieces: Sequence[Placed], values: Floats, problems: list[str]) -> float:
         deviation = self.scale.deviation([piece.type for piece in pieces], ~np.eye(len(pieces), dtype=bool))
         return percentile(values.sum() / 2, deviation) * _UNWEARABLE ** len(problems)
+
+
+def _dot_products(first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArray[np.float32]:
+    """In torch, because NumPy's own threads would fight torch's for the cores."""
+    return (torch.from_numpy(first) @ torch.from_numpy(second).T).numpy()

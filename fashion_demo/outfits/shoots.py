@@ -27,15 +27,19 @@ class Shoots(nn.Module):
 
     def forward(self, pooled: Tensor) -> Tensor:
         """A vector for each photo, zero for most studio ones. Two photos' dot product comes off their cosine."""
-        residue = (pooled.float() - self.mean) @ self.directions
+        return self.strength.sqrt() * self.strangeness(pooled) * nn.functional.normalize(self._residue(pooled), dim=1)
+
+    def strangeness(self, pooled: Tensor) -> Tensor:
+        """(photos, 1): from 0 for a usual studio photo to 1 for one of another kind."""
         low, high = self.bounds
-        strangeness = ((residue.norm(dim=1, keepdim=True) - low) / (high - low + 1e-6)).clamp(0, 1)
-        return self.strength.sqrt() * strangeness * nn.functional.normalize(residue, dim=1)
+        return ((self._residue(pooled).norm(dim=1, keepdim=True) - low) / (high - low + 1e-6)).clamp(0, 1)
 
     def fit(self, train: Tensor, valid: Tensor) -> None:
         self.mean.copy_(train.float().mean(dim=0))
         variances, directions = torch.linalg.eigh(train.float().T.cov())
         whitening = directions * variances.clamp(min=1e-6 * float(variances[-1])).rsqrt()
         self.directions.copy_(whitening[:, : max(_SIZE, len(variances) - _COMMON)][:, -_SIZE:])
-        distances = ((valid.float() - self.mean) @ self.directions).norm(dim=1)
-        self.bounds.copy_(distances.quantile(torch.tensor([_USUAL, _STRANGE])))
+        self.bounds.copy_(self._residue(valid).norm(dim=1).quantile(torch.tensor([_USUAL, _STRANGE])))
+
+    def _residue(self, pooled: Tensor) -> Tensor:
+        return (pooled.float() - self.mean) @ self.directions

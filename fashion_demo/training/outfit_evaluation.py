@@ -25,9 +25,11 @@ _CLOTHES = ("tops", "bottoms", "all-body")
 
 def evaluate_outfits(stylist: Stylist, split: Split, thorough: bool = True) -> Figures:
     items = _items(stylist, split.pieces, lambda piece: piece.image)
-    scores = [stylist.score(items[index] for index in verdict.items).score for verdict in split.verdicts]
+    real = [verdict.real for verdict in split.verdicts]
+    results = [stylist.score(items[index] for index in verdict.items) for verdict in split.verdicts]
     figures = {
-        "auc": float(roc_auc_score([verdict.real for verdict in split.verdicts], scores)),
+        "auc": float(roc_auc_score(real, [result.compatibility for result in results])),
+        "auc_of_score": float(roc_auc_score(real, [result.score for result in results])),
         "fitb": _fitb(stylist, split, items),
         "fitb_photos_only": _fitb(stylist, split, _items(stylist, split.pieces, lambda p: p.image, described=False)),
         "attention_on_garment": fmean(

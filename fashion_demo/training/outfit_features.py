@@ -17,7 +17,7 @@ from fashion_demo.training.probes import garment_logits
 
 VIEWS = ("plain", "varied")
 
-_VARIED_SHARE = 0.7
+_VARIED_SHARE = 0.6
 _TEXT_DROPOUT = 0.3
 
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from fashion_demo.outfits.fusion import Fused
 from fashion_demo.outfits.spaces import Spaces, cosines
 
-_TEMPERATURE = 0.2
+_TEMPERATURE = 0.17
 _ANCHOR_POWER, _CONTEXT_POWER = -0.5, -0.5  # a few accessories are in hundreds of outfits
 _MARGIN = 0.2
 _VSIM, _TSIM, _VSE = 5e-5, 5e-5, 5e-3

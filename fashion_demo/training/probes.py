@@ -76,7 +76,7 @@ def fit_recogniser(
     def validate() -> float:
         return float((recogniser(valid.pooled).argmax(dim=1) == answers).float().mean())
 
-    fit_label_probe(recogniser.probe, train.pooled, labels, validate, offsets, penalties=(1.0, 0.3, 0.1))
+    fit_label_probe(recogniser.probe, train.pooled, labels, validate, offsets, penalties=(0.1, 0.03, 0.01))
 
 
 def fit_label_probe(

@@ -68,11 +68,8 @@ def search(visit: Visit, query: str, source: Source = "mine") -> list[str]:
 
 def caption(visit: Visit, photo: FileData) -> Json:
     """Caption a dress. The photo is not added to your wardrobe."""
-    loaded = _photo(photo)
-    try:
-        result = visit.stylist.caption(loaded)
-    finally:
-        visit.studio.forget_photos([loaded.digest])
+    result = visit.caption(loaded := _photo(photo))
+    visit.studio.forget_photos([loaded.digest])
     return result.summary() | {"looks": result.looks}
 
 
@@ -119,10 +116,8 @@ def _endpoint(studio: Studio, function: Callable[..., Any]) -> Callable[..., Any
         raise gr.Error(message, print_exception=False)
 
     parameters = [*rest, first.replace(name="request", annotation=gr.Request, default=None)]
-    endpoint.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    endpoint.__annotations__ = {p.name: p.annotation for p in parameters} | {
-        "return": function.__annotations__["return"]
-    }
+    endpoint.__signature__ = inspect.signature(function).replace(parameters=parameters)  # type: ignore[attr-defined]
+    endpoint.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return endpoint
 
 

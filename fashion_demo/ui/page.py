@@ -16,6 +16,7 @@ from fashion_demo.ui.tabs import about, blank, caption, examples, lead, looks, o
 from fashion_demo.ui.visit import Visit
 from fashion_demo.ui.visitors import visitor_of
 
+_OUT_OF_DATE = "This page is out of date. Reload it."
 _SCRIPTS = "".join(f'<script src="fashion/static/{name}.js"></script>' for name in ("page", "uploads", "words"))
 
 
@@ -43,6 +44,8 @@ class Click(BaseModel):
 
 @action
 def show(turn: Turn, tab: str) -> Panels:
+    if tab not in TABS:
+        raise InputError(_OUT_OF_DATE)
     TABS[tab].begin(turn)
     return (*TABS[tab].panels, "storage")
 
@@ -50,7 +53,7 @@ def show(turn: Turn, tab: str) -> Panels:
 def respond(visit: Visit, click: Click) -> dict[str, Any]:
     turn = Turn(visit, _resumed(visit, click.state))
     if click.action not in ACTIONS:
-        raise InputError("This page is out of date. Reload it.")
+        raise InputError(_OUT_OF_DATE)
     names = ACTIONS[click.action](turn, **click.arguments)
     return {
         "panels": {name: draw(name, turn) for name in names},
@@ -76,7 +79,7 @@ def build_page(studio: Studio) -> gr.Blocks:
         gr.HTML(html, js_on_load=mount, server_functions=[act], head=_SCRIPTS, apply_default_css=False)
 
     def tab_for_admins(request: gr.Request) -> gr.Tab:
-        return gr.Tab(visible=bool((visitor := request.scope["visitor"]) and visitor.admin))
+        return gr.Tab(visible=bool((visitor := request.state.visitor) and visitor.admin))
 
     with gr.Blocks(title="Fashion Demo", analytics_enabled=False, fill_width=True) as page:
         with gr.Column(elem_id="fashion"):

@@ -16,6 +16,8 @@ def run(settings: Settings) -> None:
     os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=str(uploads.folder()))
 
     import gradio as gr
+    import joblib
+    import torch
     from starlette.middleware import Middleware
 
     from fashion_demo.ui.page import build_page
@@ -23,6 +25,8 @@ def run(settings: Settings) -> None:
     from fashion_demo.ui.studio import Studio
     from fashion_demo.ui.visitors import Gate
 
+    # A container can see far more cores than it may use, and torch would start a thread for each.
+    torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
     studio = Studio(settings)
     page = build_page(studio).queue(max_size=MAX_QUEUE, api_open=False)
     for block in page.blocks.values():

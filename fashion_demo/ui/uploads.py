@@ -31,7 +31,7 @@ def new_place() -> Path:
     """Where a file on its way in or out can wait. Making one clears away those that were abandoned."""
     waiting = 0
     folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    for path in folder().iterdir():
+    for path in filter(Path.is_file, folder().iterdir()):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _STALE_SECONDS:
                 path.unlink()
@@ -68,7 +68,7 @@ def read_photo(path: str | Path, name: object) -> Photo:
 
 def add_dress(visit: Visit, photo: Photo) -> tuple[Kept, bool]:
     """Caption it first, so that a refused photo is not stored. Captions that were corrected stay."""
-    captions: dict[str, Any] = visit.stylist.caption(photo).summary()
+    captions: dict[str, Any] = visit.caption(photo).summary()
     piece, new = visit.add(photo, "all-body")
     if new or piece.id not in {known.id for known, _ in list_captions(visit.store, visit.owner)}:
         change_piece(visit.store, visit.owner, piece.id, captions=captions)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from fashion_demo.captions.captioner import Caption
 from fashion_demo.catalog import parse_type
 from fashion_demo.errors import InputError
 from fashion_demo.items import Item
@@ -65,6 +66,14 @@ class Visit:
         )
         self._shelve(piece, photo)
         return piece, new
+
+    def caption(self, photo: Photo) -> Caption:
+        """Of a photo that is not stored, or not yet. A refused one leaves nothing behind."""
+        try:
+            return self.stylist.caption(photo)
+        except InputError:
+            self.studio.forget_photos([photo.digest])
+            raise
 
     def change(self, ref: str, type_: str, description: str | None) -> None:
         values = {"type": parse_type(type_), "description": checked_text(description, MAX_NOTE, "description")}

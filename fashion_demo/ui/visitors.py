@@ -32,9 +32,9 @@ class Visitor:
 
 
 def visitor_of(request: Any) -> Visitor:
-    visitor: Visitor | None = request.scope["visitor"]
+    visitor: Visitor | None = request.state.visitor
     if visitor is None:
-        raise InputError("Sign in first.")
+        raise InputError("Sign in to use the app.")
     return visitor
 
 
@@ -55,7 +55,7 @@ class Gate:
             return await PlainTextResponse(too_large, 413)(scope, receive, send)
         held = request.cookies.get(_COOKIE, "")
         token = held if _TOKEN.fullmatch(held) else secrets.token_hex(32)
-        scope["visitor"] = await self._identify(request, token)
+        request.state.visitor = await self._identify(request, token)
 
         async def receive_capped() -> Message:
             nonlocal limit

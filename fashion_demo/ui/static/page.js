@@ -21,6 +21,13 @@ window.fashion ??= {};
     fading = setTimeout(() => (toast.classList.remove("shown"), toast.hidePopover?.()), isError ? 8000 : 2500);
   }
 
+  function fail(cause) {
+    say(cause, true);
+    for (const panel of all("[data-panel]:empty").filter((waiting) => waiting.offsetHeight)) {
+      panel.append(Object.assign(document.createElement("p"), { className: "empty", textContent: cause }));
+    }
+  }
+
   const identity = (element) => element.dataset.key ?? element.dataset.act + element.dataset.args;
 
   function draw(panel, html) {
@@ -39,7 +46,7 @@ window.fashion ??= {};
   }
 
   function apply(reply) {
-    if (reply.error) return say(reply.error, true);
+    if (reply.error) return fail(reply.error);
     state = reply.state;
     try {
       sessionStorage.setItem(KEY, JSON.stringify(state));
@@ -69,7 +76,7 @@ window.fashion ??= {};
     queue = queue
       .then(() => server.act({ action, arguments: args, state }))
       .then(apply)
-      .catch(() => say(UNREACHABLE, true))
+      .catch(() => fail(UNREACHABLE))
       .finally(() => (root.ariaBusy = (waiting -= counted) > 0));
     return queue;
   }
@@ -81,6 +88,7 @@ window.fashion ??= {};
 
   async function save(url) {
     say("Making your file…");
+    await queue; // an edit made just before belongs in the file
     const response = await fetch(url).catch(() => null);
     if (!response?.ok) return say(response ? await response.text() : UNREACHABLE, true);
     const [, name] = response.headers.get("content-disposition").match(/filename(?:\*=utf-8''|=")([^"]+)/);
