@@ -75,9 +75,8 @@ def main(catalogue: Path, photos: Path, minutes: float = 10, home: Path | None =
                     memory.append(round(psutil.Process(server.process.pid).memory_info().rss / 1e6))
                 list(visits)  # raises the first error, if there was one
         print(f"{len(list_votes(Store(database))):,} votes stored of {len(crowd.votes):,} cast")
-    print(
-        f"The server's memory at each tenth of the run, MB: {memory}\n\n| Call | Count | Median, ms | 95%, ms |\n|---|---|---|---|"
-    )
+    print(f"The server's memory at each tenth of the run, MB: {memory}\n")
+    print("| Call | Count | Median, ms | 95%, ms |\n|---|---|---|---|")
     for name, times in sorted(crowd.times.items()):
         print(f"| {name} | {len(times):,} | {1000 * np.median(times):,.0f} | {1000 * np.quantile(times, 0.95):,.0f} |")
 

@@ -22,7 +22,7 @@ from fashion_demo.training.loop import resumable
 SHARES = (0.1, 0.3, 1.0)
 
 
-def main(styles: Path, seeds: int = 3, caption_model: str | None = None) -> None:
+def main(styles: Path, seeds: int = 3, share: list[float] | None = None, caption_model: str | None = None) -> None:
     stylist = Stylist.load(caption_model=caption_model)
     model, (dresses, looks) = stylist.caption_model, read_style_dresses(styles)
     train, valid, test = (
@@ -35,7 +35,7 @@ def main(styles: Path, seeds: int = 3, caption_model: str | None = None) -> None
         torch.manual_seed(seed)
         network = build_network(config, model.config.backbone)
         # A smaller share gets more passes, so that it is short of data and not of steps.
-        schedule = replace(STYLE_SCHEDULE, seed=seed, epochs=round(STYLE_SCHEDULE.epochs / share**0.5))
+        schedule = replace(STYLE_SCHEDULE, seed=seed, epochs=round(STYLE_SCHEDULE.epochs / share**0.3))
         with resumable(model.revision, dresses, share, schedule, transfer) as folder:
             taught = model.attributes.encoder if transfer else None
             fit_network(network, train, valid, schedule, folder / "study.pt", taught, share)
@@ -45,9 +45,9 @@ def main(styles: Path, seeds: int = 3, caption_model: str | None = None) -> None
         return marks
 
     print("| Style data | Model | Accuracy | Mean precision | Mean recall | BLEU-4 |\n|---|---|---|---|---|---|")
-    for share in SHARES:
+    for fraction in share or SHARES:
         for name in ("transfer", "baseline"):
-            runs = [run(share, seed, name == "transfer") for seed in range(seeds)]
+            runs = [run(fraction, seed, name == "transfer") for seed in range(seeds)]
             table = np.array(
                 [(m.accuracy, np.mean([*m.precision.values()]), np.mean([*m.recall.values()]), m.bleu) for m in runs]
             )
@@ -55,7 +55,7 @@ def main(styles: Path, seeds: int = 3, caption_model: str | None = None) -> None
                 f"{column.mean():.{digits}f} ± {column.std():.{digits}f}"
                 for column, digits in zip(table.T, (3, 2, 2, 1), strict=True)
             )
-            print(f"| {share:.0%} | {name} | {' | '.join(cells)} |", flush=True)
+            print(f"| {fraction:.0%} | {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

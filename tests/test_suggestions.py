@@ -55,4 +55,4 @@ def test_a_plain_list_is_a_wardrobe_too(stylist, wardrobe):
 
 def test_suggested_descriptions_name_the_colour_and_the_kind(stylist, wardrobe):
     assert stylist.describe(wardrobe["navy-blazer"]) == "navy blazer"
-    assert stylist.describe(wardrobe["red-checked-shirt"]) == "red checked shirt"
+    assert stylist.describe(wardrobe["red-checked-shirt"]) == "red plaid shirt"

@@ -16,13 +16,11 @@ _SOME_WORDS = r"(?:(?:, )?(?!and |with |dress |in )\S+ ){0,2}"
 _BEFORE_DRESS = rf"(?= {_SOME_WORDS}(?:\S+ )?\S*dress)"
 _BARE = r"sleeveless|strapless|strappy|(?:shoulder|spaghetti) straps"
 
-# Each shade that the colour probe tells apart, and the words for it.
-SHADES = {
-    **{name: name for name in ["beige", "black", "blue", "brown", "burgundy", "cream", "gold", "green", "grey", "khaki", "multicoloured"]},
-    **{name: name for name in ["navy", "pink", "red", "silver", "white", "yellow"]},
-    "orange": "orange|rust",
-    "purple": "purple|lilac",
-}
+# The words for each shade that the colour probe tells apart.
+_SHADES = (
+    "beige black blue brown burgundy cream gold green grey khaki multicoloured navy orange|rust pink purple|lilac red "
+    "silver white yellow"
+)
 
 # Within a topic, the values exclude one another.
 _TOPICS = {
@@ -61,7 +59,7 @@ _TOPICS = {
             "velvet": "velvet|velour",
         }.items()
     },
-    "shade": {shade: rf"(?<!and )(?:{words})" for shade, words in SHADES.items()},  # of two colours, the first
+    "shade": {words.split("|")[0]: rf"(?<!and )(?:{words})" for words in _SHADES.split()},  # of two, the first
     "occasion": {
         "formal": r"party|parties|galas?|black-tie|formal",
         "cocktail": r"cocktails?",

@@ -7,7 +7,7 @@ from fashion_demo.items import Item
 
 _COLOURS = "black white cream beige camel brown grey navy blue green khaki yellow orange red burgundy pink purple"
 _METALS = "gold silver"
-_PATTERNS = "floral striped checked polka-dot leopard denim lace"
+_PATTERNS = "floral striped plaid polka-dot leopard denim lace"
 _KINDS = {
     "accessories": "belt gloves wallet tie headband",
     "all-body": "dress jumpsuit",
@@ -21,19 +21,19 @@ _KINDS = {
     "sunglasses": "sunglasses",
     "tops": "top t-shirt shirt blouse jumper cardigan hoodie",
 }
-_PATTERN_LEAD = 0.025  # over the other patterns: most pieces have none
+_PATTERN_LEAD = 0.02  # over "plain"; at this lead, one plain dress in twenty-five is given a pattern
 
 
 def describe(backbone: Backbone, item: Item) -> str:
     photo = torch.nn.functional.normalize(item.photo.pooled.float(), dim=0)
 
-    def nearest(choices: str) -> tuple[str, float]:
+    def nearest(choices: str) -> tuple[float, str]:
         words = choices.split()
-        closeness = backbone.words(words).float() @ photo
-        return words[int(closeness.argmax())], float(closeness.max() - closeness.median())
+        return max(zip((backbone.words(words).float() @ photo).tolist(), words, strict=True))
 
-    colour = nearest(f"{_COLOURS} {_METALS}" if item.type in ("jewellery", "shoes", "bags") else _COLOURS)[0]
-    kind = nearest(_KINDS[item.type])[0]
-    pattern, lead = nearest(_PATTERNS)
-    patterned = lead > _PATTERN_LEAD and item.type not in ("jewellery", "sunglasses") and kind != "jeans"
+    _, colour = nearest(f"{_COLOURS} {_METALS}" if item.type in ("jewellery", "shoes", "bags") else _COLOURS)
+    _, kind = nearest(_KINDS[item.type])
+    closeness, pattern = nearest(_PATTERNS)
+    may_have_one = item.type not in ("jewellery", "sunglasses", "shoes") and kind != "jeans"
+    patterned = may_have_one and closeness > nearest("plain")[0] + _PATTERN_LEAD
     return " ".join([colour, pattern, kind] if patterned else [colour, kind])

@@ -52,4 +52,4 @@ class OutfitModel(Checkpoint):
 
     def recognise(self, pooled: Tensor) -> Sighting:
         """The probe knows one shop's photos, so on photos of another kind SigLIP's own reading counts for more."""
-        return self.recogniser.recognise(pooled, trust=1 - 0.5 * float(self.shoots.strangeness(pooled[None])))
+        return self.recogniser.recognise(pooled, trust=self.shoots.familiarity(pooled))

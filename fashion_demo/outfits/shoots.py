@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 _COMMON = 256  # the directions of most variation, which describe the clothes
 _SIZE = 256
-_USUAL, _STRANGE = 0.7, 0.9  # quantiles of the studio photos' own distance along the other directions
+_USUAL, _STRANGE = 0.5, 0.8  # quantiles of the studio photos' own distance along the other directions
 
 
 class Shoots(nn.Module):
@@ -27,12 +27,13 @@ class Shoots(nn.Module):
 
     def forward(self, pooled: Tensor) -> Tensor:
         """A vector for each photo, zero for most studio ones. Two photos' dot product comes off their cosine."""
-        return self.strength.sqrt() * self.strangeness(pooled) * nn.functional.normalize(self._residue(pooled), dim=1)
+        residue, (low, high) = self._residue(pooled), self.bounds
+        strangeness = ((residue.norm(dim=1, keepdim=True) - low) / (high - low + 1e-6)).clamp(0, 1)
+        return self.strength.sqrt() * strangeness * nn.functional.normalize(residue, dim=1)
 
-    def strangeness(self, pooled: Tensor) -> Tensor:
-        """(photos, 1): from 0 for a usual studio photo to 1 for one of another kind."""
-        low, high = self.bounds
-        return ((self._residue(pooled).norm(dim=1, keepdim=True) - low) / (high - low + 1e-6)).clamp(0, 1)
+    def familiarity(self, pooled: Tensor) -> float:
+        """1 for a usual studio photo, and less the further that a photo is from one."""
+        return min(1.0, float(self.bounds[1] / self._residue(pooled).norm())) ** 2
 
     def fit(self, train: Tensor, valid: Tensor) -> None:
         self.mean.copy_(train.float().mean(dim=0))
