@@ -22,7 +22,9 @@ from fashion_demo.training.loop import resumable
 SHARES = (0.1, 0.3, 1.0)
 
 
-def main(styles: Path, seeds: int = 3, share: list[float] | None = None, caption_model: str | None = None) -> None:
+def main(
+    styles: Path, seeds: int = 3, epochs: int = 6, share: list[float] | None = None, caption_model: str | None = None
+) -> None:
     stylist = Stylist.load(caption_model=caption_model)
     model, (dresses, looks) = stylist.caption_model, read_style_dresses(styles)
     train, valid, test = (
@@ -35,7 +37,7 @@ def main(styles: Path, seeds: int = 3, share: list[float] | None = None, caption
         torch.manual_seed(seed)
         network = build_network(config, model.config.backbone)
         # A smaller share gets more passes, so that it is short of data and not of steps.
-        schedule = replace(STYLE_SCHEDULE, seed=seed, epochs=round(STYLE_SCHEDULE.epochs / share**0.3))
+        schedule = replace(STYLE_SCHEDULE, seed=seed, epochs=round(epochs / share**0.4))
         with resumable(model.revision, dresses, share, schedule, transfer) as folder:
             taught = model.attributes.encoder if transfer else None
             fit_network(network, train, valid, schedule, folder / "study.pt", taught, share)

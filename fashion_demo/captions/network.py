@@ -39,15 +39,18 @@ class Encoder(nn.Module):
         self.garment_strength = config.garment_strength
         self.standardise = Standardise(2 * channels)
         self.project = nn.Linear(channels, config.width)
+        self.dropout = nn.Dropout(config.dropout)
         self.places = nn.Parameter(0.1 * torch.randn(regions, config.width))
         self.refine = nn.Sequential(nn.GELU(), nn.Linear(config.width, config.width), nn.LayerNorm(config.width))
         self.summarise = nn.Sequential(
-            nn.Dropout(config.dropout), nn.Linear(2 * channels, config.width), nn.LayerNorm(config.width)
+            nn.Dropout(0.5), nn.Linear(2 * channels, config.width), nn.LayerNorm(config.width)
         )
 
     def forward(self, regions: Tensor, pooled: Tensor, garment: Tensor) -> Scene:
-        summary = self.summarise(self.standardise(overview(regions, pooled, garment)))
-        encoded = self.refine(self.project(regions.float()) + self.places)
+        glanced = garment - 2 * torch.randn_like(garment).abs() if self.training else garment  # a part each time
+        summary = self.summarise(self.standardise(overview(regions, pooled, glanced)))
+        kept = self.dropout(torch.ones_like(regions[:, :1], dtype=torch.float32))  # the same channels in every region
+        encoded = self.refine(self.project(regions * kept) + self.places)
         return Scene(encoded, summary, garment_prior(garment, self.garment_strength))
 
 
@@ -62,6 +65,7 @@ class Decoder(nn.Module):
         width, hidden, half = config.width, config.hidden, config.width // 2
         self.embed = nn.Embedding(len(config.vocabulary), half)
         self.begin = nn.Linear(width, 2 * hidden)
+        self.recall = nn.Linear(width, half)
         self.lstm = nn.LSTMCell(half + width, hidden)
         self.key = nn.Linear(width, width // 4)
         self.query = nn.Linear(hidden, width // 4, bias=False)
@@ -80,7 +84,9 @@ class Decoder(nn.Module):
         self, scene: Scene, keys: Tensor, state: State, glimpse: Tensor, previous: Tensor
     ) -> tuple[State, Tensor, Tensor]:
         """Read the previous word and look again: the new state, the glimpse, and the attention that made it."""
-        state = self.lstm(self.dropout(torch.cat([self.embed(previous), glimpse], dim=1)), state)
+        state = self.lstm(
+            self.dropout(torch.cat([self.embed(previous) + self.recall(scene.summary), glimpse], dim=1)), state
+        )
         logits = self.score((keys + self.query(state[0])[:, None]).tanh())[..., 0]
         attention = (logits.float() + scene.prior).softmax(dim=1)
         return state, (attention[:, None] @ scene.regions)[:, 0], attention

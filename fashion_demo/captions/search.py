@@ -67,7 +67,7 @@ def beam_search(
     return sorted(finished or unfinished, key=lambda draft: -draft.log_probability)
 
 
-def by_consensus(drafts: Sequence[Draft], word_bonus: float = 0.7, temperature: float = 10.0) -> list[Draft]:
+def by_consensus(drafts: Sequence[Draft], word_bonus: float = 0.6, temperature: float = 4.0) -> list[Draft]:
     """The drafts, led by the one that shares most phrases with the likely ones (minimum Bayes risk).
 
     The single likeliest caption is usually the shortest and says least.

@@ -22,7 +22,7 @@ from fashion_demo.training.probes import garment_logits
 
 VIEWS = ("plain", "snapshot")
 
-_SNAPSHOT_SHARE = 0.3
+_SNAPSHOT_SHARE = 0.25
 
 
 class Dresses(Protocol):

@@ -80,7 +80,7 @@ class CaptionLoss(nn.Module):
         scene = self.network.encoder(*batch.inputs)
         if self.training and self.guided:
             # Without its summary, the decoder has to get everything through attention.
-            scene = scene._replace(summary=scene.summary * (torch.rand_like(scene.summary[:, :1]) > 0.3))
+            scene = scene._replace(summary=scene.summary * (torch.rand_like(scene.summary[:, :1]) > 0.15))
         previous = nn.functional.pad(words[:, :-1], (1, 0), value=END).clamp(min=END)
         log_probabilities, attention = self.network.decoder(scene, previous)
         loss = nn.functional.nll_loss(log_probabilities.flatten(0, 1), words.flatten(), ignore_index=_PADDING)
