@@ -16,7 +16,7 @@ from fashion_demo.training.style_captions import season_of
 from tests.running import photo
 
 DRAWN = {
-    "navy-lace-dress": "navy.*lace",
+    "navy-lace-dress": "sleeveless navy",
     "red-satin-gown": "red",
     "grey-knit-dress": "grey",
     "little-black-dress": "black",
@@ -87,6 +87,7 @@ def test_a_caption_cannot_repeat_or_contradict_itself():
     assert rules.may_follow(("sleeveless", "dress"), {})
     assert not rules.may_follow(("lace", "dress", "in", "lace"), {})
     assert not rules.may_follow(("dress", "with", "long", "sleeves"), {"sleeves": "none"})
+    assert not rules.may_follow(("with", "a", "round", "neckline"), dict(rules.claims(("stand-up", "collar"))))
     assert not rules.may_end(("dress", "with"))
 
 

@@ -46,6 +46,7 @@ _TOPICS = {
         "off": r"off-the-shoulder|one-shoulder|strapless",
     },
     "collar": {"stand": r"stand-up collar|mandarin collar", "shirt": r"shirt collar|shirt dress", "hood": "hood"},
+    "neck": {"bare": r"(?:round|square|boat|scoop) neck\S*", "collared": r"(?:stand-up|shirt) collar|with a collar"},
     "fit": {"close": r"fitted|figure-hugging|bodycon", "loose": r"relaxed|oversized|loose"},
     "cloth": {
         cloth: words or cloth

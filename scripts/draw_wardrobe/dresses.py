@@ -6,7 +6,7 @@ from .bottoms import WIDE, legs
 from .catalogue import piece
 from .curves import across, between, flip, sym
 from .sketch import Sketch
-from .trims import band, buckle, buttons, cable, gathers, sash, strap
+from .trims import band, buckle, buttons, gathers, sash, strap
 
 
 def _waist(s: Sketch, cloth: f.Fabric, y: float = 272, half: float = 88) -> None:
@@ -57,9 +57,7 @@ def grey_knit_dress(s: Sketch) -> None:
     for _ in b.each_sleeve(s, b.SLIM, cloth, 36, 6):
         s.seam(between(b.SLIM.inner, b.SLIM.outer, 7), 2.2, 0.55)
     s.panel(sym("0,10 46,0! 120,27! 110,100 110,170 94,290 122,440 116,620 107,770! 0,778"), cloth, 15, 3.5)
-    ribs = between(flip(side), side, 25)
-    s.seam(ribs[:10] + ribs[15:], 2.2, 0.55)
-    cable(s, "0,10 0,810", 22)
+    s.seam(between(flip(side), side, 25), 2.2, 0.55)
     b.drape(s, 100, 400)
     s.folds("-116,470 -40,510 60,506|112,580 40,630 -60,650", 14, 0.5)
     band(s, across("0,774 107,766"), across("0,812 105,804"), cloth, 7)
