@@ -73,6 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
             return {"files": [f | {"uploadMode": "regular", "shouldIgnore": False} for f in json.loads(body)["files"]]}
         if verb in ("variables", "secrets"):
             repo.settings[json.loads(body)["key"]] = json.loads(body)["value"]
+            return {}
         for change in map(json.loads, body.splitlines() if verb == "commit" else []):
             if change["key"] == "file":
                 repo.files[change["value"]["path"]] = base64.b64decode(change["value"]["content"])

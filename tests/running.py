@@ -2,6 +2,7 @@
 
 import os
 import socket
+import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ from gradio_client import Client, handle_file
 from fashion_demo.paths import STARTER_WARDROBE
 
 ROOT = Path(__file__).parent.parent
+
+_TLS = ssl.create_default_context()  # or the client makes one for each request, which takes longer than the request
 
 # Notes each host that Python looks up or connects to, and then runs the command line.
 _WATCHED = """
@@ -79,7 +82,7 @@ class Server:
         self.__enter__()
 
     def client(self, auth=None):
-        return Client(self.url, auth=auth, verbose=False, analytics_enabled=False)
+        return Client(self.url, auth=auth, verbose=False, analytics_enabled=False, ssl_verify=_TLS)
 
     def hosts_contacted(self):
         return (self.home / "hosts").read_text().split() if (self.home / "hosts").exists() else []

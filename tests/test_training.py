@@ -34,12 +34,12 @@ def catalogue(tmp_path_factory):
     """Sixty outfits without splits or questions, of six slightly different copies of each piece."""
     folder, rng = tmp_path_factory.mktemp("catalogue"), random.Random(0)
     rows = []
-    for piece in (piece for piece in STARTER.pieces.values() if piece.type in ("tops", "bottoms", "shoes")):
+    for piece in list(STARTER.pieces.values())[5:19]:  # seven tops and seven bottoms
         for copy in range(6):
             load_photo(piece.image).image.resize((60 + copy, 80)).save(folder / f"{piece.id}{copy}.png")
             rows.append((f"{piece.id}{copy}", f"{piece.id}{copy}.png", piece.type, piece.description))
     (folder / "items.csv").write_bytes(spreadsheet(("id", "image", "type", "description"), rows))
-    by_type = [[row[0] for row in rows if row[2] == type_] for type_ in ("tops", "bottoms", "shoes")]
+    by_type = [[row[0] for row in rows if row[2] == type_] for type_ in ("tops", "bottoms")]
     worn = [(n, rng.choice([id_ for id_ in ids if id_.endswith(str(n % 6))])) for n in range(60) for ids in by_type]
     (folder / "outfits.csv").write_bytes(spreadsheet(("outfit", "item"), worn))
     return folder
