@@ -13,7 +13,11 @@ def run(settings: Settings) -> None:
     from fashion_demo.ui import uploads
 
     # Gradio reads these when it is imported.
-    os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=str(uploads.folder()))
+    os.environ.update(
+        GRADIO_ANALYTICS_ENABLED="False",
+        GRADIO_ANALYTICS_CACHE_FREQUENCY=str(10**12),  # or each call sums up the last 10,000 for a page that is off
+        GRADIO_TEMP_DIR=str(uploads.folder()),
+    )
 
     import gradio as gr
     import joblib
