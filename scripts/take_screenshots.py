@@ -33,7 +33,7 @@ def main() -> None:
         page.get_by_role("tab", name="Fill in the blank").click()
         save(page, "blank")
         page.get_by_role("tab", name="Caption").click()
-        page.locator("[data-act=choose_dress]").nth(1).click()
+        page.locator("[data-act=choose_dress]").nth(7).click()
         page.wait_for_timeout(1000)
         page.locator("[data-word*=neck]").first.hover()
         save(page, "caption")

@@ -16,7 +16,7 @@ _SOFTENING = 2.2  # pixels of the map: rounds off the corners of the regions
 
 def attention(weights: Map) -> Image.Image:
     levels = _softened(weights / weights.max())
-    return _coloured(levels.point((np.arange(256) * 255 // np.max(levels)).clip(0, 255).tolist()), _ATTENTION)
+    return _coloured(levels.point((np.arange(256) * 255 // np.asarray(levels).max()).clip(0, 255).tolist()), _ATTENTION)
 
 
 def attention_url(weights: Map) -> str:
