@@ -69,7 +69,7 @@ class Server:
             stdout=subprocess.PIPE,
             text=True,
         )
-        assert self.url in self.process.stdout.readline()
+        assert any(f"is at {self.url}" in line for line in self.process.stdout)
         return self
 
     def __exit__(self, *_):
