@@ -30,6 +30,8 @@ _TOO_MANY_PIXELS = f"has more than {MAX_MEGAPIXELS} megapixels. Save a smaller c
 
 @dataclass(frozen=True, eq=False)
 class Photo:
+    """Equal to any other with the same pixels, whatever its name."""
+
     name: str
     image: Image.Image = field(repr=False)
 
@@ -37,6 +39,12 @@ class Photo:
     def digest(self) -> str:
         """Names the content, whatever file it came from."""
         return hashlib.sha256(repr(self.image.size).encode() + self.image.tobytes()).hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Photo) and other.digest == self.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
 
 PhotoSource = str | os.PathLike[str] | Image.Image | Photo

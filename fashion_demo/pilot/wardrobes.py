@@ -49,6 +49,12 @@ def delete_piece(store: Store, owner: str, id_: str) -> list[str]:
         return drop_unused_photos(connection, owner)
 
 
+def captions_of(store: Store, owner: str, id_: str) -> dict[str, str]:
+    """With any corrections; empty if the piece was never captioned."""
+    with store.reading() as connection:
+        return connection.scalar(select(pieces.c.captions).filter_by(owner=owner, id=id_)) or {}
+
+
 def list_captions(store: Store, owner: str) -> list[tuple[Kept, dict[str, str]]]:
     """The captioned dresses, oldest first, with any corrections."""
     captioned = select(pieces).filter_by(owner=owner).where(pieces.c.captions.is_not(None))

@@ -41,7 +41,7 @@ def _heatmaps(visit: Visit, query: QueryParams, path: Path) -> str:
     from fashion_demo.ui import exports
 
     photo = visit.garment(query.get("ref", "")).open()
-    exports.write_contact_sheet(photo.image, visit.stylist.caption(photo), path)
+    exports.write_contact_sheet(photo.image, visit.caption(photo), path)
     return "Heatmaps.png"
 
 

@@ -59,7 +59,7 @@ def respond(visit: Visit, click: Click) -> dict[str, Any]:
         "panels": {name: draw(name, turn) for name in names},
         "state": turn.state.model_dump(),
         "message": turn.message,
-        "tab": turn.tab,
+        "tab": turn.tab and TABS[turn.tab].label,
         "reveal": turn.reveal,
     }
 

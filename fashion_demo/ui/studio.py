@@ -21,6 +21,7 @@ from fashion_demo.ui.shelf import CATALOG, Garment, Shelf
 
 _OPEN_WARDROBES = 64
 _ITEMS = 500  # of 160 kB each
+_CAPTIONS = 24  # of up to 3 MB each, with the photo
 
 
 class Studio:
@@ -35,6 +36,7 @@ class Studio:
         self.catalog = Shelf(self.stylist, map(Garment.listed, listing.pieces.values()))
         self.examples = [[CATALOG + id_ for id_ in outfit.pieces] for outfit in listing.outfits]
         self.picture = lru_cache(maxsize=1500)(picture)
+        self.caption = lru_cache(maxsize=_CAPTIONS)(self.stylist.caption)
         self._item = lru_cache(maxsize=_ITEMS)(self._make_item)
         self._wardrobes: OrderedDict[str, Shelf] = OrderedDict()
         self._opening = threading.Lock()
@@ -74,6 +76,7 @@ class Studio:
         self.forget_photos(digests)
 
     def forget_photos(self, digests: list[str]) -> None:
+        self.caption.cache_clear()
         for backbone in {b for stylist in self.stylists for b in (stylist.backbone, stylist.caption_backbone)}:
             for digest in digests:
                 backbone.forget(digest)

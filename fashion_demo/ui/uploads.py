@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from starlette.datastructures import UploadFile
 
@@ -16,7 +15,7 @@ from fashion_demo.limits import MAX_FILES, MAX_NAME, MAX_NOTE, MAX_WAITING_MEGAB
 from fashion_demo.paths import home
 from fashion_demo.photos import Photo, load_photo
 from fashion_demo.pilot.pieces import Kept
-from fashion_demo.pilot.wardrobes import change_piece, list_captions
+from fashion_demo.pilot.wardrobes import captions_of, change_piece
 from fashion_demo.tables import Row, read_table
 from fashion_demo.ui.visit import Visit
 
@@ -68,9 +67,9 @@ def read_photo(path: str | Path, name: object) -> Photo:
 
 def add_dress(visit: Visit, photo: Photo) -> tuple[Kept, bool]:
     """Caption it first, so that a refused photo is not stored. Captions that were corrected stay."""
-    captions: dict[str, Any] = visit.caption(photo).summary()
+    captions = visit.caption(photo).summary()
     piece, new = visit.add(photo, "all-body")
-    if new or piece.id not in {known.id for known, _ in list_captions(visit.store, visit.owner)}:
+    if not captions_of(visit.store, visit.owner, piece.id):
         change_piece(visit.store, visit.owner, piece.id, captions=captions)
     return piece, new
 

@@ -67,10 +67,10 @@ class Visit:
         self._shelve(piece, photo)
         return piece, new
 
-    def caption(self, photo: Photo) -> Caption:
-        """Of a photo that is not stored, or not yet. A refused one leaves nothing behind."""
+    def caption(self, photo: Photo, baseline: bool = False) -> Caption:
+        """A refused photo leaves nothing behind."""
         try:
-            return self.stylist.caption(photo)
+            return self.studio.caption(photo, baseline)
         except InputError:
             self.studio.forget_photos([photo.digest])
             raise

@@ -64,8 +64,7 @@ window.fashion ??= {};
     if (document.querySelector("[data-poll]")) polling = setTimeout(() => act("poll"), 1500);
   }
 
-  function openTab(name) {
-    const label = document.querySelector(`.masthead`).dataset[name];
+  function openTab(label) {
     all("#fashion .tab-wrapper button:not([tabindex='-1'])").find((tab) => tab.textContent.trim() === label)?.click();
   }
 

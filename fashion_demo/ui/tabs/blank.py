@@ -4,6 +4,7 @@ import random
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_CANDIDATES
+from fashion_demo.outfits.scoring import Choice
 from fashion_demo.stylist import Stylist
 from fashion_demo.ui import overlays
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
@@ -36,15 +37,13 @@ def _ask(turn: Turn, refs: list[str], missing: str) -> None:
 
 
 def _drawn(turn: Turn, like: str, count: int, taken: list[str]) -> list[str]:
-    """Pieces of the same type, from the wardrobe in use and then from the shared one."""
-    type_, drawn = turn.visit.items([like])[0].type, list[str]()
+    """Pieces of the same type, from the wardrobe in use or failing that from the shared one."""
+    type_ = turn.visit.items([like])[0].type
     for shelf in (turn.shelf, turn.visit.studio.catalog):
         shelf.ready()
-        free = [garment.ref for garment in shelf.all(type_) if garment.ref not in (*taken, *drawn)]
-        drawn += random.sample(free, min(count - len(drawn), len(free)))
-        if drawn:
-            break
-    return drawn
+        if free := [garment.ref for garment in shelf.all(type_) if garment.ref not in taken]:
+            return random.sample(free, min(count, len(free)))
+    return []
 
 
 def _names(turn: Turn) -> list[str]:
@@ -52,10 +51,13 @@ def _names(turn: Turn) -> list[str]:
     return ["Default", *(name.replace("-", " ").capitalize() for name in names[1:])]
 
 
-def _choice(turn: Turn, stylist: Stylist) -> tuple[list[int], list[float]]:
+def _choice(turn: Turn, stylist: Stylist) -> Choice:
     blank, items = turn.state.blank, turn.visit.items
-    choice = stylist.fill_blank(items(blank.given, stylist), items(blank.candidates, stylist))
-    return choice.ranking, choice.scores
+    return stylist.fill_blank(items(blank.given, stylist), items(blank.candidates, stylist))
+
+
+def _best(turn: Turn, stylist: Stylist) -> str:
+    return turn.state.blank.candidates[_choice(turn, stylist).best]
 
 
 def _is_revealed(turn: Turn) -> bool:
@@ -72,7 +74,8 @@ def question(turn: Turn) -> Context:
     context: Context = {"given": visit.garments(blank.given), "candidates": candidates, "models": _names(turn)}
     context["ranking"] = context["picker"] = None
     if _is_revealed(turn):
-        context["ranking"], context["scores"] = _choice(turn, chosen_stylist(visit, blank.model))
+        choice = _choice(turn, chosen_stylist(visit, blank.model))
+        context["ranking"], context["scores"] = choice.ranking, choice.scores
         # Sorted, so that the place of a stored pick means the same however the candidates were drawn.
         ordered = sorted(blank.candidates)
         (context["ballot"],) = ballots(visit, [("blank", blank.given, ordered)], blank.model)
@@ -90,15 +93,13 @@ def reasons(turn: Turn) -> Context:
     if not _is_revealed(turn):
         return {"shown": None}
     stylist = chosen_stylist(visit, blank.model)
-    shown = blank.shown if blank.shown in blank.candidates else None
-    shown = shown or blank.candidates[_choice(turn, stylist)[0][0]]
+    shown = blank.shown if blank.shown and blank.shown in blank.candidates else _best(turn, stylist)
     candidate, *given = visit.items([shown, *blank.given], stylist)
     whys = [stylist.explain(candidate, given), *(stylist.explain(item, [candidate]) for item in given)]
     garments, compared = visit.garments([shown, *blank.given]), []
     for name, other in zip(_names(turn), visit.studio.stylists, strict=True) if blank.comparing else ():
         item, *rest = visit.items([shown, *blank.given], other)
-        best = visit.garment(blank.candidates[_choice(turn, other)[0][0]])
-        compared.append((name, other.explain(item, rest), best))
+        compared.append((name, other.explain(item, rest), visit.garment(_best(turn, other))))
     return {
         "shown": visit.garment(shown),
         "seen": list(zip(garments, whys, strict=True)),
@@ -119,7 +120,7 @@ def blank_out(turn: Turn, refs: list[str], missing: str) -> Panels:
 def draw_candidates(turn: Turn) -> Panels:
     """Keep the best candidate, and draw new rivals."""
     blank = turn.state.blank
-    best = blank.candidates[_choice(turn, chosen_stylist(turn.visit, blank.model))[0][0]]
+    best = _best(turn, chosen_stylist(turn.visit, blank.model))
     drawn = _drawn(turn, best, _CANDIDATES - 1, [*blank.given, *blank.candidates])
     if not drawn:
         raise InputError("This wardrobe has no other pieces of that type. Upload some as candidates.")
@@ -200,7 +201,7 @@ def pick(turn: Turn, ref: str) -> Panels:
     visit, blank = turn.visit, turn.state.blank
     if blank.picked is None and ref in blank.candidates:
         stylist = chosen_stylist(visit, blank.model)
-        agree = blank.candidates[_choice(turn, stylist)[0][0]] == ref
+        agree = _best(turn, stylist) == ref
         visit.vote(visit.case("blank", blank.given, sorted(blank.candidates), stylist), agree, stylist, ref)
         blank.picked, blank.rounds, blank.agreed = ref, blank.rounds + 1, blank.agreed + agree
     return PANELS

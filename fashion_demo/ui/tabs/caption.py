@@ -2,7 +2,7 @@
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_NOTE, checked_text
-from fashion_demo.pilot.wardrobes import change_piece, list_captions
+from fashion_demo.pilot.wardrobes import captions_of, change_piece, list_captions
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
 from fashion_demo.ui.tabs import examples
 from fashion_demo.ui.tabs.outfit import lay_out
@@ -32,7 +32,7 @@ def caption(turn: Turn) -> Context:
     garment = turn.visit.garment(ref)
     return {
         "garment": garment,
-        "caption": turn.visit.stylist.caption(garment.open(), turn.state.baseline),
+        "caption": turn.visit.caption(garment.open(), turn.state.baseline),
         "ballot": ballots(turn.visit, [("caption", [ref], [])])[0],
     }
 
@@ -64,7 +64,7 @@ def show_baseline(turn: Turn) -> Panels:
 @action
 def correct_captions(turn: Turn, ref: str, style_caption: str, attribute_caption: str) -> Panels:
     visit = turn.visit
-    texts = {piece.id: texts for piece, texts in list_captions(visit.store, visit.owner)}.get(ref, {})
+    texts = captions_of(visit.store, visit.owner, ref)
     for name, text in (("style_caption", style_caption), ("attribute_caption", attribute_caption)):
         texts[name] = checked_text(text, MAX_NOTE, "caption") or ""
     change_piece(visit.store, visit.owner, ref, captions=texts)
