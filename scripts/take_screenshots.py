@@ -4,14 +4,13 @@ Run from the repository's root: python -m scripts.take_screenshots
 """
 
 import io
-import shutil
 import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from tests.running import Server
+from tests.running import Server, chromium
 
 FOLDER = Path("docs/images")
 
@@ -22,8 +21,7 @@ def save(page: Page, name: str) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1400, "height": 860}, device_scale_factor=1.5)
         page.goto(server.url)
         page.wait_for_selector("[data-score]")

@@ -3,12 +3,11 @@ import shutil
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
 from fashion_demo import Stylist
 from fashion_demo.catalog import read_catalog
 from fashion_demo.paths import STARTER_WARDROBE
-from tests.running import Server
+from tests.running import Server, chromium
 
 settings.register_profile("quick and seeded", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick and seeded")
@@ -54,6 +53,5 @@ def server(new_home):
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-        yield playwright.chromium.launch(executable_path=found)
+    with chromium() as launched:
+        yield launched

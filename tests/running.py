@@ -1,13 +1,16 @@
-"""The real command line and the real server, each in a process of its own."""
+"""The real command line, server and browser, each in a process of its own."""
 
 import os
+import shutil
 import socket
 import ssl
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from gradio_client import Client, handle_file
+from playwright.sync_api import sync_playwright
 
 from fashion_demo.paths import STARTER_WARDROBE
 
@@ -47,6 +50,13 @@ def command(*arguments, **environment):
         cwd=ROOT,
         timeout=400,
     )
+
+
+@contextmanager
+def chromium():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
 
 
 def add(client, path, **details):
