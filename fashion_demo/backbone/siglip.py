@@ -4,7 +4,7 @@ import json
 import threading
 import timeit
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +23,7 @@ Loaded = TypeVar("Loaded")
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _BATCH = 8
+_WORTH_THE_ROUNDING = 1.2  # bfloat16's speed over float32's
 
 
 @cache
@@ -31,17 +32,17 @@ def fastest_setup() -> tuple[torch.device, torch.dtype]:
     if torch.cuda.is_available():
         return torch.device("cuda"), torch.float32
 
-    def seconds(dtype: torch.dtype) -> float:
+    def timer(dtype: torch.dtype) -> timeit.Timer:
         tokens = torch.ones(100, 768, dtype=dtype)
-        layer = linear(torch.ones(768, 768, dtype=dtype), tokens[0])
-        return min(timeit.repeat(lambda: layer(tokens), number=1, repeat=8))
+        return timeit.Timer(partial(linear(torch.ones(768, 768, dtype=dtype), tokens[0]), tokens))
 
-    # On one thread, because two that wait for each other on a busy machine would make this a coin toss.
+    # On one thread and taking turns, so that a busy moment slows both. Another choice would empty the cache.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    faster = 1.3 * seconds(torch.bfloat16) < seconds(torch.float32)
+    timers = timer(torch.bfloat16), timer(torch.float32)
+    half, full = np.min([[each.timeit(1) for each in timers] for _ in range(15)], axis=0)
     torch.set_num_threads(threads)
-    return torch.device("cpu"), torch.bfloat16 if faster else torch.float32
+    return torch.device("cpu"), torch.bfloat16 if full / half > _WORTH_THE_ROUNDING else torch.float32
 
 
 class Siglip:
@@ -50,7 +51,7 @@ class Siglip:
         self.folder = hub.fetch(config.name, _FILES, config.revision)
         self.device, self.dtype = fastest_setup()
         self._settings = json.loads((self.folder / "config.json").read_bytes())
-        self.side = config.grid * self._settings["vision_config"].get("patch_size", 16)  # of a crop, in pixels
+        self.patch: int = self._settings["vision_config"].get("patch_size", 16)  # a region's side, in pixels
         self._turn = threading.Lock()  # one pass already uses every core
 
     def warm_up(self) -> PhotoTower:
@@ -83,7 +84,7 @@ class Siglip:
 
     @cached_property
     def _photo_tower(self) -> PhotoTower:
-        return self._load("vision", lambda weights, settings: PhotoTower(weights, settings, self.config.grid))
+        return self._load("vision", PhotoTower)
 
     @cached_property
     def _text_tower(self) -> TextTower:
