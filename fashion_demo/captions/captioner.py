@@ -1,5 +1,6 @@
 """From a dress's features to captions that agree with each other and with its labels."""
 
+import re
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -36,6 +37,12 @@ class Caption:
     style_caption: Sentence
     attribute_caption: Sentence
     baseline_caption: Sentence | None = None
+
+    @property
+    def name(self) -> str:
+        """What the style caption calls the dress, such as "sleeveless navy lace dress"."""
+        named = re.match(r"this (.*?dress)\b", self.style_caption.text.lower())
+        return named[1] if named else "dress"
 
     def summary(self) -> dict[str, str | None]:
         labels = {"occasion": self.occasion, "style": self.style, "season": self.season}

@@ -86,7 +86,7 @@ class Routes:
             if name.lower().endswith((".csv", ".tsv")):
                 return {"note": uploads.apply_table(visit, path, name)}
             photo = uploads.read_photo(path, name)
-            piece, new = uploads.add_dress(visit, photo) if "dress" in request.query_params else visit.add(photo)
+            piece, new = visit.add_dress(photo) if "dress" in request.query_params else visit.add(photo)
             return {"ref": piece.id, "new": new}
 
         return JSONResponse(await self._queued(add))

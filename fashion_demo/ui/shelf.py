@@ -31,6 +31,7 @@ class Garment:
     description: str | None
     version: str  # changes with the photo
     open: Callable[[], Photo] = field(compare=False, repr=False)
+    kept: Kept | None = field(default=None, compare=False, repr=False)  # unless it is the catalogue's
 
     @classmethod
     def listed(cls, piece: Piece) -> Self:
@@ -39,8 +40,8 @@ class Garment:
 
     @classmethod
     def stored(cls, store: Store, owner: str, piece: Kept, ref: str | None = None) -> Self:
-        open_ = partial(open_photo, store, owner, piece)
-        return cls(ref or piece.id, piece.name, piece.type, piece.description, piece.digest[:12], open_)
+        open_, kept = partial(open_photo, store, owner, piece), replace(piece, id=ref or piece.id)
+        return cls(kept.id, piece.name, piece.type, piece.description, piece.digest[:12], open_, kept)
 
     @property
     def label(self) -> str:
@@ -64,6 +65,10 @@ class Shelf:
     def put(self, garment: Garment, item: Item) -> None:
         with self._changing:
             self._hang(garment, item)
+
+    def put_unread(self, garment: Garment) -> None:
+        with self._changing:
+            self.garments[garment.ref], self.unread[garment.ref] = garment, None
 
     def remove(self, ref: str) -> None:
         with self._changing:

@@ -22,6 +22,7 @@ from fashion_demo.ui.shelf import CATALOG, Garment, Shelf
 _OPEN_WARDROBES = 64
 _ITEMS = 500  # of 160 kB each
 _CAPTIONS = 24  # of up to 3 MB each, with the photo
+_PAUSE_SECONDS, _MOST_PAUSES = 0.5, 6  # so that reading goes on even in a crowd
 
 
 class Studio:
@@ -41,6 +42,7 @@ class Studio:
         self._wardrobes: OrderedDict[str, Shelf] = OrderedDict()
         self._opening = threading.Lock()
         self._stopping = threading.Event()
+        self._wanted = threading.Event()
         self._reader = threading.Thread(target=self._read_ahead, name="reader", daemon=True)
 
     def start(self) -> None:
@@ -81,12 +83,17 @@ class Studio:
             for digest in digests:
                 backbone.forget(digest)
 
-    @staticmethod
-    def _make_item(garment: Garment, stylist: Stylist) -> Item:
+    def make_way(self) -> None:
+        """A visitor needs the encoder, and should not wait behind a batch of the reader's for each photo."""
+        self._wanted.set()
+
+    def _make_item(self, garment: Garment, stylist: Stylist) -> Item:
+        self.make_way()
         return stylist.item(garment.open(), garment.type, garment.description)
 
     def _read_ahead(self) -> None:
         while not self._stopping.is_set():
+            self._wait_for_a_lull()
             with self._opening:
                 shelves = [*reversed(self._wardrobes.values()), self.catalog]
             try:
@@ -98,3 +105,10 @@ class Studio:
             except FashionDemoError as error:
                 logging.getLogger(__name__).error("%s", error)
                 self._stopping.wait(10)
+
+    def _wait_for_a_lull(self) -> None:
+        for _ in range(_MOST_PAUSES):
+            if not self._wanted.is_set():
+                return
+            self._wanted.clear()
+            self._stopping.wait(_PAUSE_SECONDS)

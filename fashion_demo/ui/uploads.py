@@ -14,8 +14,6 @@ from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_FILES, MAX_NAME, MAX_NOTE, MAX_WAITING_MEGABYTES, checked_text
 from fashion_demo.paths import home
 from fashion_demo.photos import Photo, load_photo
-from fashion_demo.pilot.pieces import Kept
-from fashion_demo.pilot.wardrobes import captions_of, change_piece
 from fashion_demo.tables import Row, read_table
 from fashion_demo.ui.visit import Visit
 
@@ -63,15 +61,6 @@ def file_name(given: object) -> str:
 def read_photo(path: str | Path, name: object) -> Photo:
     with taken(path) as file:
         return load_photo(file, file_name(name))
-
-
-def add_dress(visit: Visit, photo: Photo) -> tuple[Kept, bool]:
-    """Caption it first, so that a refused photo is not stored. Captions that were corrected stay."""
-    captions = visit.caption(photo).summary()
-    piece, new = visit.add(photo, "all-body")
-    if not captions_of(visit.store, visit.owner, piece.id):
-        change_piece(visit.store, visit.owner, piece.id, captions=captions)
-    return piece, new
 
 
 def apply_table(visit: Visit, path: Path, name: str) -> str:

@@ -60,6 +60,7 @@ class Visit:
     def add(self, photo: Photo, type_: str | None = None, description: str | None = None) -> tuple[Kept, bool]:
         """Store a photo, with a detected type and a suggested description unless given; and whether it is new."""
         description = checked_text(description, MAX_NOTE, "description")
+        self.studio.make_way()
         item = self.stylist.item(photo, type_)
         piece, new = wardrobes.add_piece(
             self.store, self.owner, photo, item.type, description or self.stylist.describe(item)
@@ -67,8 +68,19 @@ class Visit:
         self._shelve(piece, photo)
         return piece, new
 
+    def add_dress(self, photo: Photo) -> tuple[Kept, bool]:
+        """Caption it first, so that a refused photo is not stored. Captions that were corrected stay."""
+        caption = self.caption(photo)
+        piece, new = wardrobes.add_piece(self.store, self.owner, photo, "all-body", caption.name)
+        if not wardrobes.captions_of(self.store, self.owner, piece.id):
+            wardrobes.change_piece(self.store, self.owner, piece.id, captions=caption.summary())
+        if new:  # outfits need other features, which the caption should not wait for
+            self.mine.put_unread(Garment.stored(self.store, self.owner, piece))
+        return piece, new
+
     def caption(self, photo: Photo, baseline: bool = False) -> Caption:
         """A refused photo leaves nothing behind."""
+        self.studio.make_way()
         try:
             return self.studio.caption(photo, baseline)
         except InputError:
@@ -115,10 +127,11 @@ class Visit:
         return {g.ref: g for look in looks.list_looks(self.store, self.owner) for g in self.worn_in(look)}
 
     def _kept(self, refs: Sequence[str]) -> list[Kept]:
-        return [
-            Kept(ref, item.photo.digest, item.name, item.type, item.description)
-            for ref, item in zip(refs, self.items(refs), strict=True)
-        ]
+        def listed(garment: Garment) -> Kept:
+            item = self.studio.item(garment, self.stylist)
+            return Kept(garment.ref, item.photo.digest, item.name, item.type, item.description)
+
+        return [garment.kept or listed(garment) for garment in self.garments(refs)]
 
     def _open(self, piece: Kept) -> Photo:
         return self.garment(piece.id).open()
