@@ -29,11 +29,11 @@ Work = Callable[[], object]
 
 
 def cost(work: Work) -> tuple[float, float]:
-    """Milliseconds, and the peak megabytes of Python's and NumPy's own memory."""
+    """Milliseconds, and the peak kilobytes that Python and NumPy allocate; torch's are not seen."""
     milliseconds = 1000 * min(timeit.repeat(work, number=1, repeat=2))
     tracemalloc.start()
     work()
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    peak = tracemalloc.get_traced_memory()[1] / 1e3
     tracemalloc.stop()
     return milliseconds, peak
 
@@ -72,10 +72,10 @@ def main(folder: Path) -> None:
         ("Rank a blank's candidates", 20, lambda count: lambda: stylist.fill_blank(drawn[:3], pieces(count))),
         ("Report and export votes", 500, partial(feedback, folder)),
     ]
-    print("| Job | Size | ms | At ten times | MB | At ten times |\n|---|---|---|---|---|---|")
+    print("| Job | Size | ms | At ten times | kB | At ten times |\n|---|---|---|---|---|---|")
     for name, size, prepare in jobs:
         (time, memory), (more_time, more_memory) = cost(prepare(size)), cost(prepare(10 * size))
-        growth = f"{time:,.1f} | {more_time / time:.1f}× | {memory:.1f} | {more_memory / memory:.1f}×"
+        growth = f"{time:,.1f} | {more_time / time:.1f}× | {memory:,.0f} | {more_memory / memory:.1f}×"
         print(f"| {name} | {size:,} | {growth} |", flush=True)
 
 

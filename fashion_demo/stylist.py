@@ -35,8 +35,7 @@ class Stylist:
         self.caption_model = caption_model
         self.scorer = Scorer(outfit_model)
         self.backbone = Backbone(outfit_model.config.backbone)
-        shared = caption_model.config.backbone == self.backbone.config
-        self.caption_backbone = self.backbone if shared else Backbone(caption_model.config.backbone)
+        self.caption_backbone = self.backbone.sibling(caption_model.config.backbone)
 
     @classmethod
     def load(cls, fusion_model: ModelSource | None = None, caption_model: ModelSource | None = None) -> Self:
@@ -127,12 +126,12 @@ class Stylist:
     def caption(self, photo: PhotoSource, baseline: bool = False) -> Caption:
         """A dress's captions. With `baseline`, also the style caption of the model trained without transfer."""
         loaded = load_photo(photo)
-        (features,) = self.backbone.photos([loaded])
-        sighting = self.outfit_model.recognise(features.pooled)
+        (features,) = self.caption_backbone.photos([loaded])
+        # One SigLIP gives nearly the same whole-photo vector at any grid, which saves a second pass.
+        seen = features if self.caption_backbone.siglip is self.backbone.siglip else self.backbone.photos([loaded])[0]
+        sighting = self.outfit_model.recognise(seen.pooled)
         if not sighting.may_be_dress:
             raise InputError(f"{loaded.name} seems to show {sighting.name}, not a dress. Captions are for dresses.")
-        if self.caption_backbone is not self.backbone:
-            (features,) = self.caption_backbone.photos([loaded])
         return captioner.caption(self.caption_model, features, baseline)
 
     def _item(self, photo: Photo, features: PhotoFeatures, type_: str | None, description: str | None) -> Item:

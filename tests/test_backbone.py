@@ -15,7 +15,7 @@ from tests.running import photo
 
 
 def test_the_towers_give_the_vectors_that_transformers_gives(stylist):
-    siglip = Siglip(replace(stylist.backbone.config, grid=14))
+    siglip = Siglip(stylist.backbone.config)
     siglip.device, siglip.dtype = torch.device("cpu"), torch.float32
     image, text = load_photo(photo("red-satin-gown")).image.resize((224, 224)), "a red satin gown"
     reference = transformers.SiglipModel.from_pretrained(siglip.folder)

@@ -4,14 +4,17 @@ import re
 import numpy as np
 import pytest
 import torch
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from fashion_demo import InputError
 from fashion_demo.captions import rules
 from fashion_demo.captions.looks import look_of_caption, look_of_labels
 from fashion_demo.captions.search import MAX_TOKENS, beam_search
 from fashion_demo.captions.vocabulary import END
+from fashion_demo.photos import load_photo
 from fashion_demo.training.attribute_captions import visible_caption
+from fashion_demo.training.backdrops import cut_out
+from fashion_demo.training.mannequins import worn
 from fashion_demo.training.style_captions import season_of
 from tests.running import photo
 
@@ -72,8 +75,8 @@ def test_a_blank_photo_is_refused(stylist):
         stylist.caption(Image.new("RGB", (300, 400), "white"))
 
 
-def test_beam_search_ends_when_the_decoder_never_would(stylist, wardrobe):
-    model, features = stylist.caption_model, wardrobe["navy-lace-dress"].photo
+def test_beam_search_ends_when_the_decoder_never_would(stylist):
+    model, (features,) = stylist.caption_model, stylist.caption_backbone.photos([load_photo(photo("navy-lace-dress"))])
     network = copy.deepcopy(model.attributes)
     network.decoder.predict[-1].bias[END] = -1e4
     regions = features.regions[None]
@@ -88,12 +91,41 @@ def test_a_caption_cannot_repeat_or_contradict_itself():
     assert not rules.may_follow(("lace", "dress", "in", "lace"), {})
     assert not rules.may_follow(("dress", "with", "long", "sleeves"), {"sleeves": "none"})
     assert not rules.may_follow(("with", "a", "round", "neckline"), dict(rules.claims(("stand-up", "collar"))))
+    assert not rules.may_follow(("with", "a", "boat"), {"neckline": "off"})
     assert not rules.may_end(("dress", "with"))
+    assert not rules.may_end(("sleeves", "with", "a", "tab", ",", "button"))
 
 
-def test_training_captions_lose_what_no_photo_shows():
-    written = "Short dress in cotton jersey with a V-neck, a concealed zip at the back and long sleeves. Lined."
-    assert visible_caption(written) == "short dress in jersey with a v-neck and long sleeves"
+@pytest.mark.parametrize(
+    ("written", "visible"),
+    [
+        (
+            "Dress in cotton jersey with a V-neck, a concealed zip at the back and long sleeves. Lined.",
+            "dress in jersey with a v-neck and long sleeves",
+        ),
+        ("Dress in soft TencelTM lyocell denim.", "dress in soft denim"),
+        ("Dress with a V-neck, adjustable straps and a belt.", "dress with a v-neck, straps and a belt"),
+        ("Dress with a collar, padded shoulders and a belt.", "dress with a collar and a belt"),
+        ("Nursing dress with pleats down the front and back.", "dress with pleats down the front"),
+    ],
+)
+def test_training_captions_lose_what_no_photo_shows(written, visible):
+    assert visible_caption(written) == visible
+
+
+def test_a_worn_dress_is_named_and_looked_at_and_its_wearer_is_not(stylist):
+    cut = cut_out(load_photo(photo("green-polka-dot-dress")).image)
+    for seed in range(3):
+        scene, mask = worn(*cut, np.random.default_rng(seed))
+        sentence = stylist.caption(scene).style_caption
+        near = np.asarray(mask.filter(ImageFilter.MaxFilter(15)).resize(sentence.heatmaps.shape[:0:-1])) / 255
+        assert "green" in sentence.words
+        assert (sentence.heatmaps * near).sum(axis=(1, 2)).mean() > 0.9
+
+
+def test_captions_and_outfits_share_one_encoder(stylist):
+    assert stylist.caption_backbone.siglip is stylist.backbone.siglip
+    assert stylist.caption_backbone.photo_key != stylist.backbone.photo_key
 
 
 def test_the_rule_for_seasons():

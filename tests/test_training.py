@@ -132,19 +132,28 @@ def test_feedback_exports_a_training_set_that_train_accepts(tmp_path, wardrobe, 
     assert retrained.caption(photo("navy-lace-dress")).style_caption.text == "A dress for a garden party."
 
 
-def test_the_paper_presets_train(catalogue, tmp_path):
+@pytest.fixture
+def dresses(tmp_path):
+    """The arguments that train both stages on four drawings."""
+    names = ("navy-lace-dress", "red-satin-gown", "grey-knit-dress", "little-black-dress")
+    tables = {"styles": {"occasion": "cocktail", "style": "edgy"}, "attributes": {"caption": "Short dress in lace."}}
+    for folder, cells in tables.items():
+        (tmp_path / folder).mkdir()
+        rows = [(shutil.copy(photo(name), tmp_path / folder), *cells.values()) for name in names]
+        (tmp_path / folder / "dresses.csv").write_bytes(spreadsheet(("image", *cells), rows))
+    return "train", tmp_path / "styles", "--attributes", tmp_path / "attributes", "--out", tmp_path / "captions"
+
+
+def test_both_caption_stages_train(dresses, tmp_path):
+    result = command(*dresses, "--epochs", 30)
+    assert result.returncode == 0, result.stderr
+    caption = Stylist.load(caption_model=tmp_path / "captions").caption(photo("navy-lace-dress"))
+    assert (caption.style, caption.attribute_caption.text) == ("edgy", "Short dress in lace.")
+
+
+def test_the_paper_presets_train(catalogue, dresses, tmp_path):
     small = ["--preset", "paper", "--backbone", "timm/resnet18.a1_in1k", "--epochs", 1, "--json"]
     outfits = command("train", catalogue, "--out", tmp_path / "outfits", *small)
     assert set(json.loads(outfits.stdout)[catalogue.name]) == {"auc", "fitb"}, outfits.stderr
-    names = ("navy-lace-dress", "red-satin-gown", "grey-knit-dress", "little-black-dress")
-    for folder, column, value in (
-        ("styles", "occasion", "cocktail"),
-        ("attributes", "caption", "Short dress in lace."),
-    ):
-        (tmp_path / folder).mkdir()
-        rows = [(shutil.copy(photo(name), tmp_path / folder), value) for name in names]
-        (tmp_path / folder / "dresses.csv").write_bytes(spreadsheet(("image", column), rows))
-    captions = command(
-        "train", tmp_path / "styles", "--attributes", tmp_path / "attributes", "--out", tmp_path / "captions", *small
-    )
+    captions = command(*dresses, *small)
     assert "transfer_accuracy" in json.loads(captions.stdout)["styles"], captions.stderr

@@ -1,7 +1,7 @@
 """Photos and words to features: one pass each, cached by content."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import torch
@@ -35,11 +35,18 @@ class PhotoFeatures:
 
 
 class Backbone:
-    def __init__(self, config: BackboneConfig) -> None:
+    def __init__(self, config: BackboneConfig, siglip: Siglip | None = None) -> None:
         self.config = config
-        self.siglip = Siglip(config)
+        self.siglip = siglip or Siglip(config)
+        self.side = config.grid * self.siglip.patch  # of a crop, in pixels
         self._cache = FeatureCache(home() / "cache" / "features")
         self.sentence = lru_cache(maxsize=256)(self._sentence)
+
+    def sibling(self, config: BackboneConfig) -> "Backbone":
+        """A backbone with that config, which shares this one's weights if only the grid differs."""
+        if config == self.config:
+            return self
+        return Backbone(config, self.siglip if replace(config, grid=self.config.grid) == self.config else None)
 
     @property
     def photo_key(self) -> str:
@@ -54,7 +61,7 @@ class Backbone:
         known = {key: tensors for key in keys if (tensors := self._cache.get(key))}
         if new := {key: photo.image for key, photo in zip(keys, photos, strict=True) if key not in known}:
             frames = {key: self.frame(image) for key, image in new.items()}
-            crops = [frame.cut(new[key], self.siglip.side) for key, frame in frames.items()]
+            crops = [frame.cut(new[key], self.side) for key, frame in frames.items()]
             for key, regions, pooled in zip(new, *self.siglip.photos(crops), strict=True):
                 known[key] = {"frame": torch.tensor(frames[key]), "regions": regions.clone(), "pooled": pooled.clone()}
                 self._cache.put(key, known[key])

@@ -5,6 +5,7 @@ out again for every photo. With one small photo at a time, that is a fifth of th
 """
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -74,12 +75,12 @@ class Tower:
 
 
 class PhotoTower(Tower):
-    def __init__(self, weights: Weights, settings: dict[str, Any], grid: int) -> None:
+    def __init__(self, weights: Weights, settings: dict[str, Any]) -> None:
         super().__init__(weights, settings)
         kernel = weights["embeddings.patch_embedding.weight"]
         self.patch = kernel.shape[-1]
         self.embed = linear(kernel.flatten(1), weights["embeddings.patch_embedding.bias"])
-        self.places = _resized(weights["embeddings.position_embedding.weight"], grid)
+        self.places = cache(partial(_resized, weights["embeddings.position_embedding.weight"]))
         self.norm = weights.norm("post_layernorm")
         matrix, bias = (weights[f"head.attention.in_proj_{part}"].chunk(3) for part in ("weight", "bias"))
         self.probe = functional.linear(weights["head.probe"], matrix[0], bias[0])
@@ -88,9 +89,9 @@ class PhotoTower(Tower):
         self.feed_forward = weights.feed_forward("head.layernorm", "head.mlp")
 
     def __call__(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        """From (photos, height, width, 3) in -1 to 1: the regions' vectors, and the whole photos'."""
+        """From (photos, side, side, 3) in -1 to 1: the regions' vectors, and the whole photos'."""
         patches = pixels.unfold(1, self.patch, self.patch).unfold(2, self.patch, self.patch)
-        regions = self.norm(self.encode(self.embed(patches.flatten(3).flatten(1, 2)) + self.places))
+        regions = self.norm(self.encode(self.embed(patches.flatten(3).flatten(1, 2)) + self.places(patches.shape[1])))
         keys, values = self.project(regions).chunk(2, dim=2)
         seen = _attend(self.probe.expand(len(pixels), -1, -1), keys, values, self.heads)
         return regions, self.feed_forward(self.merge(seen))[:, 0]

@@ -46,11 +46,15 @@ class Encoder(nn.Module):
             nn.Dropout(0.5), nn.Linear(2 * channels, config.width), nn.LayerNorm(config.width)
         )
 
-    def forward(self, regions: Tensor, pooled: Tensor, garment: Tensor) -> Scene:
+    def forward(self, regions: Tensor, pooled: Tensor, garment: Tensor, chosen: Tensor | None = None) -> Scene:
+        """The scene has only the regions at the indices `chosen`, (photos, count), if they are given."""
         glanced = garment - 2 * torch.randn_like(garment).abs() if self.training else garment  # a part each time
         summary = self.summarise(self.standardise(overview(regions, pooled, glanced)))
+        places = self.places if chosen is None else nn.functional.embedding(chosen, self.places)
+        if chosen is not None:
+            regions, garment = regions[torch.arange(len(chosen))[:, None], chosen], garment.gather(1, chosen)
         kept = self.dropout(torch.ones_like(regions[:, :1], dtype=torch.float32))  # the same channels in every region
-        encoded = self.refine(self.project(regions * kept) + self.places)
+        encoded = self.refine(self.project(regions * kept) + places)
         return Scene(encoded, summary, garment_prior(garment, self.garment_strength))
 
 

@@ -14,7 +14,7 @@ Claims = Mapping[str, str | None]  # None: the caption must not speak of this
 
 _SOME_WORDS = r"(?:(?:, )?(?!and |with |dress |in )\S+ ){0,2}"
 _BEFORE_DRESS = rf"(?= {_SOME_WORDS}(?:\S+ )?\S*dress)"
-_BARE = r"sleeveless|strapless|strappy|(?:shoulder|spaghetti) straps"
+_BARE = r"sleeveless|strapless|strappy|spaghetti|shoulder straps"
 
 # The words for each shade that the colour probe tells apart.
 _SHADES = (
@@ -22,15 +22,19 @@ _SHADES = (
     "silver white yellow"
 )
 
-# Within a topic, the values exclude one another.
+# Within a topic, the values exclude one another. A phrase counts from its first telling word: with only "neck" struck
+# out after "boat", the decoder would write "boat collar".
 _TOPICS = {
     "sleeves": {
         "none": _BARE,
-        "short": rf"short-sleeved|short {_SOME_WORDS}sleeves|(?:cap|butterfly) sleeves",
+        "short": rf"short-sleeved|short {_SOME_WORDS}sleeves|cap|butterfly",
         "half": r"3/4-length|elbow-length",
         "long": rf"long-sleeved|long {_SOME_WORDS}sleeves",
     },
-    "arms": {"bare": _BARE, "covered": r"\S*sleeves|\S+-sleeved|cuffs"},
+    "arms": {
+        "bare": _BARE,
+        "covered": r"\S*sleeves|\S+-sleeved|cuffs|cap|butterfly|puff|balloon|raglan|(?:3/4|elbow)-length",
+    },
     "length": {
         "short": rf"mini|short{_BEFORE_DRESS}",
         "knee": r"knee-length",
@@ -39,14 +43,14 @@ _TOPICS = {
     },
     "neckline": {
         "v": r"v-neck\S*|wrapover front|wrap front",
-        "round": r"round(?:ed)? neck\S*|crew neck|scoop neck",
-        "square": r"square neck\S*",
-        "boat": r"boat neck\S*",
-        "high": r"(?:polo|turtle|roll|high)[ -]?neck\S*",
+        "round": r"round|round(?:ed |-)neck\S*|crew|scoop",
+        "square": "square",
+        "boat": "boat",
+        "high": r"turtle|(?:polo|turtle|roll|high)[ -]?neck\S*",
         "off": r"off-the-shoulder|one-shoulder|strapless",
     },
-    "collar": {"stand": r"stand-up collar|mandarin collar", "shirt": r"shirt collar|shirt dress", "hood": "hood"},
-    "neck": {"bare": r"(?:round|square|boat|scoop) neck\S*", "collared": r"(?:stand-up|shirt) collar|with a collar"},
+    "collar": {"stand": "stand-up|mandarin", "shirt": r"shirt collar|shirt dress", "hood": "hood"},
+    "neck": {"bare": "round|square|boat|scoop", "collared": "stand-up|shirt collar|with a collar"},
     "fit": {"close": r"fitted|figure-hugging|bodycon", "loose": r"relaxed|oversized|loose"},
     "cloth": {
         cloth: words or cloth
@@ -115,4 +119,4 @@ def may_follow(tokens: Tokens, known: Claims) -> bool:
 
 
 def may_end(tokens: Tokens) -> bool:
-    return tokens[-1] not in _LINKS | _MAY_RECUR
+    return tokens[-1] not in _LINKS | _MAY_RECUR and tokens[-2:-1] != (",",)

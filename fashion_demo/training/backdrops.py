@@ -51,11 +51,16 @@ def tinted(photo: Image.Image, mask: Image.Image, rng: np.random.Generator) -> M
     return Image.composite(photo, _image(255 * tint * shading), mask), mask
 
 
-def snapshot(photo: Image.Image, mask: Image.Image, rng: np.random.Generator) -> Masked:
-    """The piece as a phone would see it: askew on a floor or a bed, in uneven light."""
+def lifted(photo: Image.Image, mask: Image.Image) -> Image.Image:
+    """The piece alone, on nothing."""
     piece = photo.copy()
     piece.putalpha(mask.point(lambda level: max(0, 2 * level - 255)))  # drops the fringe of old backdrop
-    piece = piece.crop(piece.getbbox()).rotate(rng.normal(0, 6), Image.Resampling.BICUBIC, expand=True)
+    return piece.crop(piece.getbbox())
+
+
+def snapshot(photo: Image.Image, mask: Image.Image, rng: np.random.Generator) -> Masked:
+    """The piece as a phone would see it: askew on a floor or a bed, in uneven light."""
+    piece = lifted(photo, mask).rotate(rng.normal(0, 6), Image.Resampling.BICUBIC, expand=True)
     if rng.random() < 0.5:
         piece = ImageOps.mirror(piece)
     size = [(168, 224), (168, 224), (224, 168), (200, 200)][rng.integers(4)]

@@ -20,9 +20,9 @@ from fashion_demo.training.features import Photos, encode_photos
 from fashion_demo.training.loop import History, Schedule, fit, on_device
 from fashion_demo.training.probes import garment_logits
 
-VIEWS = ("plain", "snapshot")
+VIEWS = ("plain", "staged")
 
-_SNAPSHOT_SHARE = 0.25
+_STAGED_SHARE = 0.25
 
 
 class Dresses(Protocol):
@@ -42,8 +42,16 @@ class Encoded:
 
     def inputs(self, rows: Tensor, augment: bool = False) -> tuple[Tensor, ...]:
         if augment:
-            rows = rows + len(self.dresses) * (torch.rand(len(rows)) < _SNAPSHOT_SHARE)
+            rows = rows + len(self.dresses) * (torch.rand(len(rows)) < _STAGED_SHARE)
         return self.photos.regions[rows], self.photos.pooled[rows], self.garment[rows]
+
+    @property
+    def views(self) -> int:
+        return len(self.photos) // len(self.dresses)
+
+    def worth(self) -> Tensor:
+        """How much each photo counts in fitting a probe."""
+        return torch.where(torch.arange(len(self.photos)) < len(self.dresses), 1, _STAGED_SHARE / (1 - _STAGED_SHARE))
 
     def overviews(self) -> Tensor:
         chunks = zip(
@@ -94,9 +102,9 @@ def fit_network(
 
 
 def _tags(dresses: Sequence[Dress]) -> Tensor:
-    """Each dress's colour and pattern, and the words of its caption, for the encoder to learn to see."""
+    """Each dress's colour and pattern, and all the words written of it, for the encoder to learn to see."""
     tags = [
-        {*tokenise(dress.captions[0])}
+        {*tokenise(dress.captions[0]), *tokenise(dress.cells.get("caption", ""))}
         | {f"{column}: {word}" for column in ("colour", "pattern") for word in dress.cells.get(column, "").split()}
         for dress in dresses
     ]

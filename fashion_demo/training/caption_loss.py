@@ -8,10 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from fashion_demo.captions.network import Network
+from fashion_demo.captions.network import Network, Scene
 from fashion_demo.captions.vocabulary import END, UNKNOWN, tokenise
 
 _PADDING = -100
+_REGIONS = 64  # of each photo, in a training step
 
 # Where on a dress each kind of phrase is, from its top (0) to its hem (1). Nothing labels places in the data,
 # and left alone the decoder looks anywhere for a word that it can guess, such as "neck" after "round".
@@ -77,22 +78,29 @@ class CaptionLoss(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         words, zones = batch.targets
-        scene = self.network.encoder(*batch.inputs)
-        if self.training and self.guided:
-            # Without its summary, the decoder has to get everything through attention.
-            scene = scene._replace(summary=scene.summary * (torch.rand_like(scene.summary[:, :1]) > 0.15))
-        previous = nn.functional.pad(words[:, :-1], (1, 0), value=END).clamp(min=END)
-        log_probabilities, attention = self.network.decoder(scene, previous)
-        loss = nn.functional.nll_loss(log_probabilities.flatten(0, 1), words.flatten(), ignore_index=_PADDING)
         if not (self.training and self.guided):
-            return loss
+            return self._predict(self.network.encoder(*batch.inputs), words)[0]
+        # Attention hardly leaves the dress, so the other regions would only cost time.
         garment = batch.inputs[-1]
-        height = heights(garment)[:, None]
+        chosen = (garment.sigmoid() + 0.5 * torch.rand_like(garment)).topk(min(_REGIONS, garment.shape[1])).indices
+        scene = self.network.encoder(*batch.inputs, chosen)
+        # Without its summary, the decoder has to get everything through attention.
+        scene = scene._replace(summary=scene.summary * (torch.rand_like(scene.summary[:, :1]) > 0.15))
+        loss, attention = self._predict(scene, words)
+
+        height, coverage = (values.gather(1, chosen)[:, None] for values in (heights(garment), garment.sigmoid()))
         in_zone = (height >= zones[..., :1]) & (height <= zones[..., 1:])
-        on_target = (attention * in_zone * garment.sigmoid()[:, None]).sum(dim=2)
+        on_target = (attention * in_zone * coverage).sum(dim=2)
         loss = loss - 0.5 * (on_target[words != _PADDING] + 0.01).log().mean()
         if batch.tags.shape[1]:
             seen = torch.cat([scene.summary, (scene.prior.softmax(dim=1)[:, None] @ scene.regions)[:, 0]], dim=1)
             misses = nn.functional.binary_cross_entropy_with_logits(self.tagger(seen), batch.tags, reduction="sum")
             loss = loss + 0.05 * misses / len(words)
         return loss
+
+    def _predict(self, scene: Scene, words: Tensor) -> tuple[Tensor, Tensor]:
+        """The mean loss over the words, and the attention for each."""
+        previous = nn.functional.pad(words[:, :-1], (1, 0), value=END).clamp(min=END)
+        log_probabilities, attention = self.network.decoder(scene, previous)
+        loss = nn.functional.nll_loss(log_probabilities.flatten(0, 1), words.flatten(), ignore_index=_PADDING)
+        return loss, attention

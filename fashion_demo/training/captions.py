@@ -19,7 +19,8 @@ from fashion_demo.training.features import encode_photos
 from fashion_demo.training.loop import Schedule, resumable
 from fashion_demo.training.probes import fit_garment_probe, fit_label_probe
 
-ATTRIBUTE_SCHEDULE = Schedule(epochs=14, batch=64, learning_rate=3e-3, weight_decay=0.1)
+GRID = 12  # finer than an outfit's pieces need, because cut and cloth decide a dress's occasion
+ATTRIBUTE_SCHEDULE = Schedule(epochs=20, batch=64, learning_rate=4e-3, weight_decay=0.25)
 STYLE_SCHEDULE = Schedule(epochs=10, batch=32, learning_rate=3e-3, weight_decay=0.1)
 
 _LABELS = ("occasion", "style", "season")
@@ -81,9 +82,9 @@ def _config(
     backbone: Backbone, styles: list[Dress], looks: Looks, attributes: list[Dress] | CaptionModel
 ) -> CaptionConfig:
     if isinstance(attributes, CaptionModel):
-        first, labels = (attributes.config.attributes, {name: attributes.config.labels[name] for name in _LABELS})
+        first, labels = attributes.config.attributes, {name: attributes.config.labels[name] for name in _LABELS}
     else:
-        first, labels = NetworkConfig(vocabulary_of(attributes, 6), hidden=288), {}
+        first, labels = NetworkConfig(vocabulary_of(attributes, 6), hidden=256, dropout=0.2), {}
     labels |= _known(styles)
     if missing := [name for name in _LABELS if name not in labels]:
         raise InputError(
@@ -95,12 +96,13 @@ def _config(
 def _fit_labels(model: CaptionModel, backbone: Backbone, name: str, train: list[Encoded], valid: list[Encoded]) -> None:
     probe, values = cast(LabelProbe, model.labels[name]), model.config.labels[name]
 
-    def labelled(sets: list[Encoded]) -> tuple[Tensor, Tensor]:
-        dresses = [dress for data in sets for dress in data.dresses * (len(data.photos) // len(data.dresses))]
+    def labelled(sets: list[Encoded]) -> tuple[Tensor, ...]:
+        dresses = [dress for data in sets for dress in data.dresses * data.views]
         labels = torch.tensor([values.index(d.cells[name]) if d.cells.get(name) in values else -1 for d in dresses])
-        return torch.cat([data.overviews() for data in sets])[labels >= 0], labels[labels >= 0]
+        overviews, worth = torch.cat([data.overviews() for data in sets]), torch.cat([data.worth() for data in sets])
+        return overviews[labels >= 0], labels[labels >= 0], worth[labels >= 0]
 
-    (features, labels), (held, answers) = labelled(train), labelled(valid)
+    (features, labels, worth), (held, answers, _) = labelled(train), labelled(valid)
 
     def validate() -> float:
         guesses = probe(held).argmax(dim=1)
@@ -110,7 +112,6 @@ def _fit_labels(model: CaptionModel, backbone: Backbone, name: str, train: list[
     probe.standardise.fit(features)
     ideas = backbone.siglip.texts([f"a photo of a {value} dress" for value in values]).float()
     prior = nn.functional.pad(ideas - ideas.mean(dim=0), (0, ideas.shape[1])) * probe.standardise.spread
-    prior *= (_SHADE_PRIOR if name == "shade" else _PRIOR) / (
-        probe.standardise(features) @ prior.T
-    ).std().nan_to_num().clamp(min=1e-3)
-    fit_label_probe(probe, features, labels, validate, prior=prior)
+    sway = (probe.standardise(features) @ prior.T).std().nan_to_num().clamp(min=1e-3)
+    prior *= (_SHADE_PRIOR if name == "shade" else _PRIOR) / sway
+    fit_label_probe(probe, features, labels, validate, prior=prior, worth=worth)

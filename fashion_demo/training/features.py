@@ -16,10 +16,10 @@ from fashion_demo.backbone.cache import FeatureCache
 from fashion_demo.backbone.features import Backbone
 from fashion_demo.paths import home
 from fashion_demo.photos import load_photo
-from fashion_demo.training import backdrops
+from fashion_demo.training import backdrops, mannequins
 
 _CHUNK = 128
-_VIEWS = {"tinted": backdrops.tinted, "snapshot": backdrops.snapshot, "varied": backdrops.varied}
+_VIEWS = {"tinted": backdrops.tinted, "varied": backdrops.varied, "staged": mannequins.staged}
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Photos:
 
 
 def encode_photos(backbone: Backbone, paths: Sequence[Path], views: Sequence[str] = ("plain",)) -> Photos:
-    """The photos in each view, one view after another: "plain", or one of `backdrops`."""
+    """The photos in each view, one view after another: "plain", or one of `_VIEWS`."""
     cache = FeatureCache(home() / "cache" / "training", max_bytes=50e9)
     chunks = []
     with tqdm(total=len(paths) * len(views), desc="Encoding photos", unit=" photos", leave=False) as progress:
@@ -66,7 +66,7 @@ def _encode(backbone: Backbone, paths: Sequence[Path], digests: list[str], view:
         if view != "plain":
             image, mask = _VIEWS[view](small, mask, np.random.default_rng(int(digest, 16)))
         frame = backbone.frame(image)
-        crops.append(frame.cut(image, backbone.siglip.side))
+        crops.append(frame.cut(image, backbone.side))
         masks.append(np.asarray(frame.cut(mask, 8 * backbone.config.grid).reduce(8)).ravel() / 255)
     regions, pooled = backbone.siglip.photos(crops)
     return {"regions": regions, "pooled": pooled, "garment": torch.from_numpy(np.stack(masks)).half()}

@@ -87,14 +87,15 @@ def fit_label_probe(
     offsets: Tensor | float = 0.0,
     penalties: Sequence[float] = (1.0, 0.5, 0.25),
     prior: Tensor | float = 0.0,
-) -> float:
-    """Logistic regression on top of `offsets`, with the penalty that `validate` likes best; returns its figure.
+    worth: Tensor | float = 1.0,
+) -> None:
+    """Logistic regression on top of `offsets`, with the penalty that `validate` likes best.
 
-    The penalty pulls the weights towards `prior`. Rare classes weigh more, by the square root of their rarity.
+    The penalty pulls the weights towards `prior`. A row weighs its `worth` times the square root of its class's rarity.
     """
     probe.standardise.fit(features)
     inputs = probe.standardise(features.float())
-    weights = torch.bincount(labels, minlength=probe.linear.out_features).clamp(min=1) ** -0.5
+    weights = worth * torch.bincount(labels)[labels] ** -0.5
     nn.init.zeros_(probe.linear.weight)
     nn.init.zeros_(probe.linear.bias)
     tried = []
@@ -103,16 +104,13 @@ def fit_label_probe(
 
         def loss(penalty: float = penalty) -> Tensor:
             probe.zero_grad()
-            value = nn.functional.cross_entropy(probe.linear(inputs) + offsets, labels, weights)
-            value = (
-                value + penalty * (probe.linear.weight - prior).square().sum() + 1e-3 * probe.linear.bias.square().sum()
-            )
+            misses = nn.functional.cross_entropy(probe.linear(inputs) + offsets, labels, reduction="none")
+            size = penalty * (probe.linear.weight - prior).square().sum() + 1e-3 * probe.linear.bias.square().sum()
+            value = misses @ weights / weights.sum() + size
             value.backward()
             return value
 
         optimizer.step(loss)
         with torch.no_grad():
             tried.append((validate(), {name: value.clone() for name, value in probe.state_dict().items()}))
-    figure, state = max(tried, key=lambda attempt: attempt[0])
-    probe.load_state_dict(state)
-    return figure
+    probe.load_state_dict(max(tried, key=lambda attempt: attempt[0])[1])

@@ -1,6 +1,6 @@
 """`fashion-demo train`: from a folder of data to a checkpoint with its card and measured results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from fashion_demo.stylist import Stylist, load_outfit_model
 from fashion_demo.tables import find_table
 from fashion_demo.training import paper_captions, paper_outfits
 from fashion_demo.training.caption_data import Dress, part, read_attribute_dresses, read_style_dresses
-from fashion_demo.training.captions import train_captions
+from fashion_demo.training.captions import GRID, train_captions
 from fashion_demo.training.cards import write_card
 from fashion_demo.training.evaluation import evaluate
 from fashion_demo.training.look_metrics import look_figures
@@ -76,8 +76,9 @@ class Recipe:
             held = encode_split(backbone, valid) if valid.has_questions else None
             model = adapt_outfits(start, encode_split(backbone, train), held, self.seed, self.epochs)
         else:
-            encoded = encode_split(self._backbone, train), encode_split(self._backbone, valid)
-            model = train_outfits(self._backbone, *encoded, fusion, self.seed, self.epochs)
+            backbone = Backbone(self._config)
+            encoded = encode_split(backbone, train), encode_split(backbone, valid)
+            model = train_outfits(backbone, *encoded, fusion, self.seed, self.epochs)
         return self._measure_outfits(model, about, test)
 
     def _measure_outfits(self, model: OutfitModel, about: str, test: Split) -> Checkpoint:
@@ -106,7 +107,8 @@ class Recipe:
         first = attributes or CaptionModel.load(CHECKPOINTS / "captions")
         if isinstance(first, CaptionModel):
             about += f" The first stage is the bundled model's, whose card says: {first.record.data}"
-        model = self._finish(train_captions(self._backbone, styles, looks, first, self.seed, self.epochs), about, {})
+        config = first.config.backbone if isinstance(first, CaptionModel) else replace(self._config, grid=GRID)
+        model = self._finish(train_captions(Backbone(config), styles, looks, first, self.seed, self.epochs), about, {})
         if not accelerator().is_main_process:
             return model
         stylist = Stylist.load(caption_model=self.out)
@@ -132,6 +134,6 @@ class Recipe:
     def _bundled(self) -> Stylist:
         return Stylist.load()
 
-    @cached_property
-    def _backbone(self) -> Backbone:
-        return Backbone(BackboneConfig.named(self.backbone) if self.backbone else BackboneConfig())
+    @property
+    def _config(self) -> BackboneConfig:
+        return BackboneConfig.named(self.backbone) if self.backbone else BackboneConfig()
