@@ -3,6 +3,7 @@
 import pytest
 
 from fashion_demo.photos import load_photo
+from fashion_demo.pilot.votes import list_votes
 from fashion_demo.pilot.wardrobes import captions_of, change_piece
 from fashion_demo.settings import Settings
 from fashion_demo.ui.studio import Studio
@@ -33,3 +34,11 @@ def test_a_corrected_caption_outlives_a_second_upload(visit):
     change_piece(visit.store, visit.owner, piece.id, captions=corrected)
     assert visit.add_dress(dress) == (piece, False)
     assert captions_of(visit.store, visit.owner, piece.id) == corrected
+
+
+def test_a_pick_tells_apart_two_candidates_with_one_photo(visit):
+    own, _ = visit.add(load_photo(photo("mustard-cardigan")), description="my own cardigan")
+    candidates = [own.id, "catalog:mustard-cardigan"]
+    for index, ref in enumerate(candidates):
+        visit.vote(visit.case("blank", ["catalog:blue-straight-jeans"], candidates), False, pick=ref)
+        assert [vote.pick for vote in list_votes(visit.store)] == [index]

@@ -36,7 +36,7 @@ def fastest_setup() -> tuple[torch.device, torch.dtype]:
         tokens = torch.ones(100, 768, dtype=dtype)
         return timeit.Timer(partial(linear(torch.ones(768, 768, dtype=dtype), tokens[0]), tokens))
 
-    # On one thread and taking turns, so that a busy moment slows both. Another choice would empty the cache.
+    # On one thread and taking turns, or a busy moment could flip the choice, and with it every cache key.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     timers = timer(torch.bfloat16), timer(torch.float32)

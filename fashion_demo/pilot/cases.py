@@ -33,10 +33,7 @@ class Case:
 
     def id(self, owner: str) -> str:
         """The same for the same question to the same weights, so that a visitor has one vote on it."""
-        given, candidates = (
-            [(piece.digest, piece.type, piece.description or "") for piece in pieces]
-            for pieces in (self.given, self.candidates)
-        )
+        given, candidates = ([piece.content for piece in pieces] for pieces in (self.given, self.candidates))
         question = (sorted(given), candidates if self.task == "swap" else sorted(candidates))
         asked = given[0][0] if self.task == "caption" else question
         return hashlib.sha256(repr((owner, self.task, self.revision, asked)).encode()).hexdigest()[:32]

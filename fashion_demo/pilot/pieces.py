@@ -24,6 +24,11 @@ class Kept:
     type: str
     description: str | None
 
+    @property
+    def content(self) -> tuple[str, str, str]:
+        """All that a model sees of it."""
+        return self.digest, self.type, self.description or ""
+
     @classmethod
     def of(cls, row: Row[Any]) -> Self:
         return cls(*(getattr(row, field.name) for field in fields(cls)))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import Row, insert, select, update
 
 from fashion_demo.limits import MAX_NOTE, MAX_VOTES, checked_text
 from fashion_demo.pilot.cases import Case
-from fashion_demo.pilot.pieces import Opener, check_room, put_copies, read_copies
+from fashion_demo.pilot.pieces import Kept, Opener, check_room, put_copies, read_copies
 from fashion_demo.pilot.schema import copies, votes
 from fashion_demo.pilot.store import Store, now
 
@@ -34,11 +34,11 @@ def cast_vote(
     output: dict[str, Any],
     open_: Opener,
     agree: bool,
-    pick: str | None = None,
+    pick: Kept | Literal[""] | None = None,
     comment: str | None = None,
     correction: str | None = None,
 ) -> None:
-    """Record a vote, or change the earlier one. `pick` is a candidate's digest; None leaves a detail as it was."""
+    """Record a vote, or change the earlier one. An empty detail is taken back; None leaves it as it was."""
     texts = {"comment": comment, "correction": correction}
     values: dict[str, Any] = {name: checked_text(t, MAX_NOTE, name) for name, t in texts.items() if t is not None}
     id_ = case.id(owner)
@@ -52,8 +52,8 @@ def cast_vote(
                 insert(votes).values(id=id_, owner=owner, output=output, agree=agree, created=now(), **asked)
             )
         if pick is not None or agree:
-            digests = [piece.digest for piece in held[len(case.given) :]]
-            values["pick"] = digests.index(pick) if pick in digests else None
+            offered = [piece.content for piece in held[len(case.given) :]]
+            values["pick"] = offered.index(pick.content) if pick and pick.content in offered else None
         connection.execute(update(votes).filter_by(id=id_).values(agree=agree, **values))
 
 

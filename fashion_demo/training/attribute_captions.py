@@ -17,17 +17,14 @@ _CLOTH = (
 _HIDDEN_QUALITIES = r"detachable|removable|adjustable|(?:slightly |super)?stretchy?|(?:un)?lined"  # of a thing in sight
 _HIDDEN_MAKE = r"double-layered|padded|nursing"  # all that is said of the thing
 _UNSEEN = re.compile(
-    rf"\b(?:{_FIBRES}|{_QUALITIES}|{_HIDDEN_QUALITIES}|{_HIDDEN_MAKE}|blend|content|conceal\w*|hidden|invisible|discreet|"
+    rf"\b(?:{_FIBRES}|{_QUALITIES}|{_HIDDEN_QUALITIES}|{_HIDDEN_MAKE}|blend|content|conceal\w*|hidden|invisible|"
     r"zips?|lining|back|inside|inner|underdress|hook\S*|silicone|boning|pockets?|pads|feel|support|(?<!relaxed )fit|"
-    r"double|layers?|tummy|cups|exclusive|collection|edition|can)\b"
+    r"discreet|double|layers?|tummy|cups|exclusive|collection|edition|can)\b"
 )
 _REWRITES = [
     (r"[™®]|(?<=[lo])tm\b|(?: at the|(?<!the)) front and back\b| that [^,]*\b(?:back|zip)\b[^,]*", ""),
     (r"(?<=the front) and back\b", ""),
-    (
-        rf" (?:{_MADE_OF}) (?:some |an? |\S+, |soft |airy )*{_FIBRE_LIST}(?: weave)?",
-        "",
-    ),
+    (rf" (?:{_MADE_OF}) (?:some |an? |\S+, |soft |airy )*{_FIBRE_LIST}(?: weave)?", ""),
     (rf" woven in (?:an? )?{_FIBRE_LIST}", " in woven fabric"),
     (rf"(?:, | ){_FIBRE_LIST} (?=(?:\S+ )?(?:{_CLOTH})\b)", " "),
     (rf" in (?:an? )?((?:\S+ ){{1,2}}?){_FIBRE_LIST}(?= with|$)", r" in \1fabric"),

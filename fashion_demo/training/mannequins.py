@@ -1,6 +1,7 @@
 """Shop photos of dresses put on a drawn figure, so that skin, hair and tights are not taken for the dress."""
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from fashion_demo.training.backdrops import Masked, lifted, snapshot
@@ -74,6 +75,6 @@ def _to_scale(dress: Image.Image) -> Image.Image:
     return ImageOps.mirror(ImageOps.scale(dress, _PIXELS * length / dress.height))
 
 
-def _between(colours: np.ndarray, rng: np.random.Generator) -> Colour:
+def _between(colours: NDArray[np.int_], rng: np.random.Generator) -> Colour:
     place = rng.uniform(0, len(colours) - 1)
     return tuple(round(np.interp(place, range(len(colours)), levels)) for levels in colours.T)

@@ -119,8 +119,8 @@ class Visit:
     ) -> None:
         """The server works the answer out again, so a vote never rests on what a browser says that it saw."""
         output = case.answer(stylist or self.stylist, lambda p: self.items([p.id], stylist)[0], self._open)
-        digest = self._kept([pick])[0].digest if pick else pick
-        votes.cast_vote(self.store, self.owner, case, output, self._open, agree, digest, **texts)
+        picked = pick and self._kept([pick])[0]
+        votes.cast_vote(self.store, self.owner, case, output, self._open, agree, picked, **texts)
 
     @cached_property
     def _copies(self) -> dict[str, Garment]:
