@@ -132,7 +132,7 @@ def through_the_page(race: Race, page: Page, home: Path) -> None:
         chooser.evaluate(_TIMED_UPLOAD)
         chooser.set_input_files(photos)
         taken = page.evaluate("window.uploaded")
-        page.wait_for_timeout(500)  # or the thumbnails would still be loading during the usual way's turn
+        page.wait_for_timeout(2000)  # or what the server does afterwards would slow the usual way's turn
         return taken
 
     imports = seconds(lambda: subprocess.run([sys.executable, "-c", "import torch, gradio"], check=True))
