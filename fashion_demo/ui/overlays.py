@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 from fashion_demo.backbone.framing import Map
 
 # RGBA at even steps. Attention runs from shade to light, so that it reads on a garment of any colour.
-_ATTENTION = [(28, 26, 52, 112), (28, 26, 52, 52), (200, 200, 120, 6), (255, 226, 40, 55), (255, 224, 30, 125)]
+_ATTENTION = [(28, 26, 52, 76), (28, 26, 52, 36), (200, 200, 120, 6), (255, 226, 40, 55), (255, 224, 30, 125)]
 _EVIDENCE = [(235, 110, 0, 200), (240, 130, 20, 115), (128, 128, 128, 0), (30, 130, 245, 115), (0, 100, 235, 200)]
 _SOFTENING = 2.2  # pixels of the map: rounds off the corners of the regions
 
