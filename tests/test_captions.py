@@ -100,8 +100,8 @@ def test_a_caption_cannot_repeat_or_contradict_itself():
     ("written", "visible"),
     [
         (
-            "Dress in cotton jersey with a V-neck, a concealed zip at the back and long sleeves. Lined.",
-            "dress in jersey with a v-neck and long sleeves",
+            "Short dress in cotton jersey with a V-neck, a concealed zip at the back and long sleeves. Lined.",
+            "short dress in jersey with a v-neck and long sleeves",
         ),
         ("Dress in soft TencelTM lyocell denim.", "dress in soft denim"),
         ("Dress with a V-neck, adjustable straps and a belt.", "dress with a v-neck, straps and a belt"),

@@ -50,8 +50,9 @@ class Encoder(nn.Module):
         """The scene has only the regions at the indices `chosen`, (photos, count), if they are given."""
         glanced = garment - 2 * torch.randn_like(garment).abs() if self.training else garment  # a part each time
         summary = self.summarise(self.standardise(overview(regions, pooled, glanced)))
-        places = self.places if chosen is None else nn.functional.embedding(chosen, self.places)
+        places: Tensor = self.places
         if chosen is not None:
+            places = nn.functional.embedding(chosen, places)
             regions, garment = regions[torch.arange(len(chosen))[:, None], chosen], garment.gather(1, chosen)
         kept = self.dropout(torch.ones_like(regions[:, :1], dtype=torch.float32))  # the same channels in every region
         encoded = self.refine(self.project(regions * kept) + places)

@@ -107,7 +107,9 @@ class Recipe:
         first = attributes or CaptionModel.load(CHECKPOINTS / "captions")
         if isinstance(first, CaptionModel):
             about += f" The first stage is the bundled model's, whose card says: {first.record.data}"
-        config = first.config.backbone if isinstance(first, CaptionModel) else replace(self._config, grid=GRID)
+            config = first.config.backbone
+        else:
+            config = replace(self._config, grid=GRID)
         model = self._finish(train_captions(Backbone(config), styles, looks, first, self.seed, self.epochs), about, {})
         if not accelerator().is_main_process:
             return model
