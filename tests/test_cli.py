@@ -81,5 +81,5 @@ def test_the_repository_is_a_space_whose_requirements_are_the_projects():
     assert [line for line in (ROOT / "requirements.txt").read_text().splitlines() if line[0] != "#"] == needed
     space = SpaceCard.load(ROOT / "README.md").data
     (gradio,) = (need for need in map(Requirement, needed) if need.name == "gradio")
-    assert (space.sdk, space.python_version) == ("gradio", "3.11")
+    assert (space.sdk, space.python_version) == ("gradio", (ROOT / ".python-version").read_text().strip())
     assert space.sdk_version in gradio.specifier and (ROOT / space.app_file).exists()
