@@ -17,8 +17,8 @@ import typer
 from gradio_client import Client, handle_file
 
 from fashion_demo.catalog import find_photos
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.votes import list_votes
+from fashion_demo.store.database import Store
+from fashion_demo.store.votes import list_votes
 from tests.running import Server
 
 VISITORS, UPLOADS, OWN = 20, 200, 3

@@ -19,10 +19,10 @@ from fashion_demo.items import Item
 from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.photos import Photo
 from fashion_demo.pilot import report
-from fashion_demo.pilot.cases import Case
-from fashion_demo.pilot.pieces import Kept
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.votes import cast_vote, list_votes
+from fashion_demo.store.cases import Case
+from fashion_demo.store.database import Store
+from fashion_demo.store.items import StoredItem
+from fashion_demo.store.votes import cast_vote, list_votes
 from fashion_demo.stylist import Stylist
 
 Work = Callable[[], object]
@@ -47,7 +47,7 @@ def listing(folder: Path, rows: int) -> Work:
 def feedback(folder: Path, votes: int) -> Work:
     store, photo = Store(f"sqlite:///{folder}/{votes}.sqlite"), Photo("photo", Image.new("RGB", (16, 16)))
     for n in range(votes):
-        outfit = [Kept(type_, photo.digest, photo.name, type_, str(n)) for type_ in ("tops", "bottoms", "shoes")]
+        outfit = [StoredItem(type_, photo.digest, photo.name, type_, str(n)) for type_ in ("tops", "bottoms", "shoes")]
         cast_vote(store, f"visitor {n % 20}", Case("score", outfit, [], "", ""), {}, lambda _: photo, n % 3 > 0)
     return lambda: (report.agreement(found := list_votes(store)), report.as_csv(found))
 

@@ -1,48 +1,17 @@
 """Pieces, their types, and the catalogue folders that list them."""
 
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from fashion_demo.errors import InputError
 from fashion_demo.photos import SUFFIXES
 from fashion_demo.tables import Row, find_table, read_table
-
-# Polyvore68K's types, each with the kinds of piece that people also call it by.
-KINDS = {
-    "accessories": ("accessory", "belt", "gloves", "wallet", "tie", "hair clip"),
-    "all-body": ("dress", "jumpsuit", "gown", "playsuit", "dungarees"),
-    "bags": ("bag", "handbag", "tote", "clutch", "backpack"),
-    "bottoms": ("bottom", "trousers", "pants", "jeans", "skirt", "shorts", "leggings"),
-    "hats": ("hat", "cap", "beanie", "beret"),
-    "jewellery": ("jewelry", "earrings", "necklace", "bracelet", "ring", "watch"),
-    "outerwear": ("coat", "jacket", "blazer", "parka"),
-    "scarves": ("scarf", "shawl"),
-    "shoes": ("footwear", "boots", "sandals", "trainers", "sneakers", "heels"),
-    "sunglasses": ("glasses", "eyewear"),
-    "tops": ("top", "shirt", "t-shirt", "blouse", "sweater", "jumper", "cardigan", "hoodie"),
-}
-TYPES = tuple(KINDS)
-
-
-def _stem(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower()).rstrip("es")
-
-
-_TYPE_BY_NAME = {_stem(name): type_ for type_, kinds in KINDS.items() for name in (type_, *kinds)}
-
-
-def parse_type(name: str) -> str:
-    """One of `TYPES`, from any common name for it."""
-    try:
-        return _TYPE_BY_NAME[_stem(str(name))]
-    except KeyError:
-        raise InputError(f"“{name}” is not a type of piece. Use one of: {', '.join(TYPES)}.") from None
+from fashion_demo.taxonomy import parse_type
 
 
 @dataclass(frozen=True)
-class Piece:
+class CatalogItem:
     """A catalogue's entry; its photo has not been opened yet."""
 
     id: str
@@ -64,7 +33,7 @@ class Outfit:
 @dataclass(frozen=True)
 class Catalog:
     folder: Path
-    pieces: dict[str, Piece]
+    pieces: dict[str, CatalogItem]
     outfits: list[Outfit]
 
 
@@ -74,7 +43,7 @@ def read_catalog(folder: Path) -> Catalog:
     if items.exists():
         pieces = listed_pieces(items)
     else:
-        pieces = {(id_ := path.relative_to(folder).as_posix()): Piece(id_, path) for path in find_photos(folder)}
+        pieces = {(id_ := path.relative_to(folder).as_posix()): CatalogItem(id_, path) for path in find_photos(folder)}
     if not pieces:
         raise InputError(f"The catalogue {folder} holds no photos.")
     return Catalog(folder, pieces, _outfits(outfits, pieces) if outfits.exists() else [])
@@ -107,12 +76,12 @@ def read_split(row: Row) -> str | None:
     return split
 
 
-def listed_pieces(table: Path) -> dict[str, Piece]:
-    pieces: dict[str, Piece] = {}
+def listed_pieces(table: Path) -> dict[str, CatalogItem]:
+    pieces: dict[str, CatalogItem] = {}
     for row in read_table(table, ["image"]):
         id_ = row.get("id") or row["image"].replace("\\", "/")
         season = row.cells.get("season", "").lower() or None
-        piece = Piece(
+        piece = CatalogItem(
             id_, row.file("image"), read_type(row), row.get("description"), read_split(row), season, row.get("category")
         )
         if pieces.setdefault(id_, piece) != piece:
@@ -120,7 +89,7 @@ def listed_pieces(table: Path) -> dict[str, Piece]:
     return pieces
 
 
-def _outfits(table: Path, pieces: dict[str, Piece]) -> list[Outfit]:
+def _outfits(table: Path, pieces: dict[str, CatalogItem]) -> list[Outfit]:
     members: dict[str, dict[str, None]] = {}
     splits: dict[str, str | None] = {}
     for row in read_table(table, ["outfit", "item"]):

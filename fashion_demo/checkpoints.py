@@ -59,7 +59,7 @@ class Checkpoint(nn.Module):
         except ValidationError as error:
             fault = error.errors()[0]
             cause = f"in {CONFIG}, {'.'.join(map(str, fault['loc']))}: {fault['msg']}"
-        except (json.JSONDecodeError, UnicodeDecodeError):
+        except json.JSONDecodeError, UnicodeDecodeError:
             cause = f"{CONFIG} is not valid JSON"
         except SafetensorError:
             cause = f"{WEIGHTS} is cut off or damaged (in a git clone, run “git lfs pull”)"

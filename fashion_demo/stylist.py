@@ -10,7 +10,6 @@ from fashion_demo.backbone.words import split_words
 from fashion_demo.captions import captioner
 from fashion_demo.captions.captioner import Caption
 from fashion_demo.captions.model import CaptionModel
-from fashion_demo.catalog import TYPES, parse_type
 from fashion_demo.checkpoints import ModelSource
 from fashion_demo.errors import InputError
 from fashion_demo.items import Item
@@ -25,6 +24,7 @@ from fashion_demo.outfits.search import search
 from fashion_demo.outfits.suggestions import Completion, Swap
 from fashion_demo.paths import CHECKPOINTS
 from fashion_demo.photos import Photo, PhotoSource, load_photo
+from fashion_demo.taxonomy import TYPES, parse_type
 
 _BATCH = 8
 
@@ -63,7 +63,7 @@ class Stylist:
             types = [parse_type(type_) if type_ else None for _, type_, _ in batch]
             descriptions = [checked_text(text, MAX_DESCRIPTION, "description") for _, _, text in batch]
             photos = [load_photo(photo) for photo, _, _ in batch]
-            yield from map(self._item, photos, self.backbone.photos(photos), types, descriptions)
+            yield from map(self._item, photos, self.backbone.photos(photos), types, descriptions, strict=False)
 
     def describe(self, item: Item) -> str:
         """A few words for a piece that has no description, such as "navy striped shirt"."""

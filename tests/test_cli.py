@@ -72,7 +72,7 @@ def test_help_imports_neither_torch_nor_gradio():
 
 
 def test_the_app_imports_no_training_code():
-    modules = imported_by("import fashion_demo.ui.page, fashion_demo.ui.routes")
+    modules = imported_by("import fashion_demo.ui.page, fashion_demo.ui.server.routes")
     assert "gradio" in modules and not modules & {"fashion_demo.training", "transformers"}
 
 

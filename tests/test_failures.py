@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from fashion_demo.paths import STARTER_WARDROBE
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.votes import list_votes
+from fashion_demo.store.database import Store
+from fashion_demo.store.votes import list_votes
 from tests.running import Server, photo
 
 PHOTOS = sorted(STARTER_WARDROBE.glob("*.webp"))

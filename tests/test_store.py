@@ -18,9 +18,10 @@ from sqlalchemy import text
 from fashion_demo import InputError
 from fashion_demo.errors import StoreError
 from fashion_demo.photos import load_photo
-from fashion_demo.pilot import looks, personal, pieces, report, schema, votes, wardrobes
-from fashion_demo.pilot.cases import Case
-from fashion_demo.pilot.store import Store
+from fashion_demo.pilot import personal, report
+from fashion_demo.store import items, looks, schema, votes, wardrobes
+from fashion_demo.store.cases import Case
+from fashion_demo.store.database import Store
 from tests.running import ROOT, free_port
 
 NASTY = "=1+1 <b>'; DROP TABLE votes; -- 100% é🙂"
@@ -87,14 +88,14 @@ def test_a_photo_is_kept_once_and_whole(store, url):
     (piece,) = add(store, "ada", "red")
     assert wardrobes.add_piece(store, "ada", swatch("red"), "bags", None) == (piece, False)
     assert wardrobes.list_pieces(Store(url), "ada") == [piece]
-    assert pieces.open_photo(store, "ada", piece).digest == piece.digest
+    assert items.open_photo(store, "ada", piece).digest == piece.digest
 
 
 def test_nobody_reaches_what_is_anothers(store):
     worn = add(store, "ada", "red", "blue")
     look = looks.save_look(store, "ada", NASTY, worn, opener, 70, "why")
     for attempt in (
-        lambda: pieces.photo_bytes(store, "bob", worn[0].digest),
+        lambda: items.photo_bytes(store, "bob", worn[0].digest),
         lambda: wardrobes.change_piece(store, "bob", worn[0].id, type="bags"),
         lambda: looks.annotate_look(store, "bob", look.id, "mine", ""),
         lambda: looks.find_look(store, "bob", look.id),
@@ -113,7 +114,7 @@ def test_looks_and_votes_outlive_their_pieces(store):
     assert [wardrobes.delete_piece(store, "ada", piece.id) for piece in (red, blue, green)] == [[], [], []]
     assert looks.delete_look(store, "ada", look.id) == [blue.digest]
     (kept,) = votes.list_votes(store)
-    assert [pieces.open_photo(store, "ada", piece).digest for piece in kept.case.given] == [red.digest, green.digest]
+    assert [items.open_photo(store, "ada", piece).digest for piece in kept.case.given] == [red.digest, green.digest]
 
 
 def test_a_second_click_changes_the_vote_and_adds_none(store):
@@ -157,7 +158,7 @@ def test_a_visitor_can_take_and_delete_all_that_is_theirs(store):
 
 
 def test_a_visitors_storage_is_limited(store, monkeypatch):
-    monkeypatch.setattr(pieces, "MAX_STORED_MEGABYTES", 1e-6)
+    monkeypatch.setattr(items, "MAX_STORED_MEGABYTES", 1e-6)
     with pytest.raises(InputError, match="that you may store"):
         add(store, "ada", "red")
     assert wardrobes.list_pieces(store, "ada") == []
@@ -192,4 +193,4 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
         0,
         "=1+1",
     )
-    assert all(pieces.open_photo(store, "user:ada", piece).digest == piece.digest for piece in (top, dress))
+    assert all(items.open_photo(store, "user:ada", piece).digest == piece.digest for piece in (top, dress))

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fashion_demo import InputError
-from fashion_demo.catalog import parse_type, read_catalog
+from fashion_demo.catalog import read_catalog
 from fashion_demo.tables import read_table, spreadsheet
+from fashion_demo.taxonomy import parse_type
 from tests.running import photo
 
 ROWS = [

@@ -17,10 +17,10 @@ from fashion_demo.outfits.model import PAPER_FUSIONS
 from fashion_demo.outfits.spaces import FullSpaces
 from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.photos import load_photo
-from fashion_demo.pilot.cases import Case
-from fashion_demo.pilot.pieces import Kept
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.votes import cast_vote
+from fashion_demo.store.cases import Case
+from fashion_demo.store.database import Store
+from fashion_demo.store.items import StoredItem
+from fashion_demo.store.votes import cast_vote
 from fashion_demo.tables import spreadsheet
 from fashion_demo.training.outfit_data import read_splits
 from fashion_demo.training.outfit_losses import TripletBatch, TripletLoss
@@ -110,7 +110,7 @@ def test_each_paper_fusion_learns_from_the_four_losses(name):
 def test_feedback_exports_a_training_set_that_train_accepts(tmp_path, wardrobe, stylist):
     def kept(name):
         item = wardrobe[name]
-        return Kept(name, item.photo.digest, name, item.type, item.description)
+        return StoredItem(name, item.photo.digest, name, item.type, item.description)
 
     def vote(task, names, output, agree, **texts):
         case = Case(task, list(map(kept, names)), [], "guided", "r1")

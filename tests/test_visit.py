@@ -3,12 +3,12 @@
 import pytest
 
 from fashion_demo.photos import load_photo
-from fashion_demo.pilot.votes import list_votes
-from fashion_demo.pilot.wardrobes import captions_of, change_piece
-from fashion_demo.settings import Settings
+from fashion_demo.pilot.settings import Settings
+from fashion_demo.store.votes import list_votes
+from fashion_demo.store.wardrobes import captions_of, change_piece
+from fashion_demo.ui.server.visitors import Visitor
 from fashion_demo.ui.studio import Studio
 from fashion_demo.ui.visit import Visit
-from fashion_demo.ui.visitors import Visitor
 from tests.running import photo
 
 

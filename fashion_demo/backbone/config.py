@@ -20,7 +20,7 @@ class BackboneConfig:
     preprocessing: int = 1  # goes up when the loader or the crop changes the pixels that the encoder sees
 
     @classmethod
-    def named(cls, name: str) -> "BackboneConfig":
+    def named(cls, name: str) -> BackboneConfig:
         """Another SigLIP, from a Hub id with an optional @revision, or from a folder."""
         name, _, revision = name.partition("@")
         settings = json.loads((hub.fetch(name, ["config.json"], revision or None) / "config.json").read_bytes())

@@ -42,7 +42,7 @@ class Backbone:
         self._cache = FeatureCache(home() / "cache" / "features")
         self.sentence = lru_cache(maxsize=256)(self._sentence)
 
-    def sibling(self, config: BackboneConfig) -> "Backbone":
+    def sibling(self, config: BackboneConfig) -> Backbone:
         """A backbone with that config, which shares this one's weights if only the grid differs."""
         if config == self.config:
             return self

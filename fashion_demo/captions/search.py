@@ -22,7 +22,7 @@ class Draft(NamedTuple):
     attention: tuple[Tensor, ...] = ()
     log_probability: float = 0.0
 
-    def add(self, token: str, attention: Tensor, log_probability: float) -> "Draft":
+    def add(self, token: str, attention: Tensor, log_probability: float) -> Draft:
         return Draft((*self.tokens, token), (*self.attention, attention), log_probability)
 
 

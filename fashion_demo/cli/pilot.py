@@ -12,8 +12,8 @@ from fashion_demo.errors import InputError
 from fashion_demo.files import replacing
 
 if TYPE_CHECKING:
-    from fashion_demo.pilot.store import Store
-    from fashion_demo.pilot.votes import Vote
+    from fashion_demo.store.database import Store
+    from fashion_demo.store.votes import Vote
 
 
 def _setting(name: str, text: str) -> Any:
@@ -35,7 +35,7 @@ def serve(
     admins: Annotated[str | None, _setting("ADMINS", "The logins that may read all feedback, with commas.")] = None,
 ) -> None:
     """Serve the page."""
-    from fashion_demo.settings import Settings
+    from fashion_demo.pilot.settings import Settings
 
     settings = Settings.parse(
         compare,
@@ -50,7 +50,7 @@ def serve(
         mirror=mirror,
     )
 
-    from fashion_demo.ui.server import run
+    from fashion_demo.ui.server.launch import run
 
     run(settings)
 
@@ -70,9 +70,9 @@ def feedback(
 ) -> None:
     """Report how often stylists agreed with the models, and export their votes."""
     from fashion_demo.pilot import report
-    from fashion_demo.pilot.store import Store
     from fashion_demo.pilot.training_set import training_files
-    from fashion_demo.pilot.votes import list_votes
+    from fashion_demo.store.database import Store
+    from fashion_demo.store.votes import list_votes
 
     store = Store(database_url)
     votes = list_votes(store)
@@ -99,13 +99,13 @@ def feedback(
     show({"votes": len(votes)} | {name: list(map(asdict, rows)) for name, rows in tables.items()}, lines, as_json)
 
 
-def _replayed(store: "Store", votes: list["Vote"], fusion: str | None, captions: str | None) -> list[dict[str, Any]]:
-    from fashion_demo.pilot.pieces import open_photo
+def _replayed(store: Store, votes: list[Vote], fusion: str | None, captions: str | None) -> list[dict[str, Any]]:
+    from fashion_demo.store.items import open_photo
     from fashion_demo.stylist import Stylist
 
     stylist = Stylist.load(fusion, captions)
 
-    def again(vote: "Vote") -> dict[str, Any]:
+    def again(vote: Vote) -> dict[str, Any]:
         open_ = partial(open_photo, store, vote.owner)
         try:
             return vote.case.answer(stylist, lambda p: stylist.item(open_(p), p.type, p.description), open_)

@@ -93,7 +93,7 @@ def caption(
 
 def _items(
     photos: list[Path], types: list[str] | None, descriptions: list[str] | None, fusion_model: str | None
-) -> tuple["Stylist", list["Item"]]:
+) -> tuple[Stylist, list[Item]]:
     from fashion_demo.limits import MAX_CANDIDATES, MAX_PIECES
     from fashion_demo.photos import load_photo
 
@@ -110,5 +110,5 @@ def _items(
     return stylist, list(stylist.items(zip_longest(loaded, types or [], descriptions or [])))
 
 
-def _listed(items: list["Item"]) -> list[dict[str, str | None]]:
+def _listed(items: list[Item]) -> list[dict[str, str | None]]:
     return [{"name": item.name, "type": item.type, "description": item.description} for item in items]

@@ -7,7 +7,6 @@ from torch import Tensor
 
 from fashion_demo.backbone.config import BackboneConfig
 from fashion_demo.backbone.probes import GarmentProbe
-from fashion_demo.catalog import TYPES
 from fashion_demo.checkpoints import Checkpoint
 from fashion_demo.outfits.calibration import Calibration
 from fashion_demo.outfits.fusion import Fusion, FusionConfig
@@ -16,6 +15,7 @@ from fashion_demo.outfits.paper_fusions import CoAttention, CommonSpace, DotProd
 from fashion_demo.outfits.recogniser import Recogniser, Sighting, Sights
 from fashion_demo.outfits.shoots import Shoots
 from fashion_demo.outfits.spaces import SharedSpaces
+from fashion_demo.taxonomy import TYPES
 
 PAPER_FUSIONS: dict[str, Callable[[FusionConfig], Fusion]] = {
     "common-space": CommonSpace,

@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Hashable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fashion_demo.catalog import TYPES
 from fashion_demo.items import Item
 from fashion_demo.outfits.scoring import Placed, Scorer, Sheaf
+from fashion_demo.taxonomy import TYPES
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -20,7 +20,7 @@ class Hung(NamedTuple):
     words: frozenset[str]
 
 
-class Rail(Generic[Key]):
+class Rail[Key: Hashable]:
     """The pieces of one type, as matrices."""
 
     def __init__(self, pieces: dict[Key, Hung]) -> None:
@@ -30,7 +30,7 @@ class Rail(Generic[Key]):
         self.looks = np.stack([piece.looks for piece in self.pieces])
 
 
-class Rack(Generic[Key]):
+class Rack[Key: Hashable]:
     """Made by `Stylist.rack`. It keeps 11 kB of each piece, under a key of your choice, and not the `Item`."""
 
     def __init__(self, scorer: Scorer) -> None:

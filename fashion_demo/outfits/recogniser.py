@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from fashion_demo.backbone.probes import LabelProbe
-from fashion_demo.catalog import TYPES
+from fashion_demo.taxonomy import TYPES
 
 # What to compare a photo with, and each one's type; None is not a piece at all.
 Sights = dict[str, str | None]

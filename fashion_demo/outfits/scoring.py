@@ -11,12 +11,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from fashion_demo.catalog import TYPES
 from fashion_demo.items import Item
 from fashion_demo.outfits import rules
 from fashion_demo.outfits.calibration import Floats, percentile
 from fashion_demo.outfits.fusion import Fused, Pieces
 from fashion_demo.outfits.model import OutfitModel
+from fashion_demo.taxonomy import TYPES
 
 _UNWEARABLE = 0.35  # the share of its score that an outfit keeps for each problem
 
@@ -40,7 +40,7 @@ class Sheaf(NamedTuple):
     shoots: NDArray[np.float32]
 
     @classmethod
-    def of(cls, pieces: Sequence[Placed]) -> "Sheaf":
+    def of(cls, pieces: Sequence[Placed]) -> Sheaf:
         arrays = zip(*((piece.embedding, piece.lengths, piece.shoot) for piece in pieces), strict=True)
         return cls(pieces[0].type, *map(np.array, arrays))
 

@@ -7,9 +7,9 @@ from typing import Generic
 
 import numpy as np
 
-from fashion_demo.catalog import TYPES
 from fashion_demo.outfits.rack import Key, Rack
 from fashion_demo.outfits.scoring import Placed
+from fashion_demo.taxonomy import TYPES
 
 _CLOTHES = (("tops", "bottoms"), ("all-body",))
 _ALWAYS = ("shoes", "bags")

@@ -12,7 +12,7 @@ from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from fashion_demo import hub
 from fashion_demo.errors import StoreError
-from fashion_demo.pilot.store import Store, default_path, now
+from fashion_demo.store.database import Store, default_path, now
 
 INTERVAL = 60  # seconds
 

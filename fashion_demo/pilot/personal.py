@@ -6,13 +6,13 @@ from dataclasses import asdict
 
 from sqlalchemy import delete, select
 
-from fashion_demo.pilot import schema
-from fashion_demo.pilot.looks import list_looks
-from fashion_demo.pilot.pieces import photo_bytes
 from fashion_demo.pilot.report import as_jsonl
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.votes import list_votes
-from fashion_demo.pilot.wardrobes import list_captions, list_pieces
+from fashion_demo.store import schema
+from fashion_demo.store.database import Store
+from fashion_demo.store.items import photo_bytes
+from fashion_demo.store.looks import list_looks
+from fashion_demo.store.votes import list_votes
+from fashion_demo.store.wardrobes import list_captions, list_pieces
 from fashion_demo.tables import spreadsheet
 
 

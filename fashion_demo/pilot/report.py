@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from fashion_demo.pilot.pieces import photo_bytes
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.votes import Vote
+from fashion_demo.store.database import Store
+from fashion_demo.store.items import photo_bytes
+from fashion_demo.store.votes import Vote
 from fashion_demo.tables import spreadsheet
 
 _GROUPINGS: dict[str, Callable[[Vote], str]] = {

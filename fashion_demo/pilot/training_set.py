@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from fashion_demo.captions.looks import LOOKS
 from fashion_demo.errors import InputError
-from fashion_demo.pilot.pieces import Kept, photo_bytes
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.votes import Vote
+from fashion_demo.store.database import Store
+from fashion_demo.store.items import StoredItem, photo_bytes
+from fashion_demo.store.votes import Vote
 from fashion_demo.tables import spreadsheet
 
 _GOOD_SCORE = 50  # agreeing with a low score says that the outfit is bad
@@ -35,11 +35,11 @@ def training_files(store: Store, votes: Sequence[Vote]) -> Iterator[tuple[str, b
         yield "captions/looks.csv", spreadsheet(("look", "keyword"), keywords)
 
 
-def _image(piece: Kept) -> str:
+def _image(piece: StoredItem) -> str:
     return f"images/{piece.digest}.webp"
 
 
-def _approved_outfit(vote: Vote) -> list[Kept] | None:
+def _approved_outfit(vote: Vote) -> list[StoredItem] | None:
     case = vote.case
     if case.task == "score":
         return case.given if vote.agree and vote.output["score"] >= _GOOD_SCORE else None

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 from scipy import ndimage
 
-from fashion_demo.cutouts import Pixels, fit_backdrop
+from fashion_demo.backbone.cutouts import Pixels, fit_backdrop
 
 Masked = tuple[Image.Image, Image.Image]  # a photo, and how much of each pixel is the piece
 

@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from tqdm.auto import tqdm
 
 from fashion_demo.captions.captioner import Caption
-from fashion_demo.catalog import Piece
+from fashion_demo.catalog import CatalogItem
 from fashion_demo.errors import InputError
 from fashion_demo.figures import Figures
 from fashion_demo.photos import load_photo
@@ -97,7 +97,7 @@ def evaluate_colours(stylist: Stylist, photos: Sequence[Path], colours: Sequence
     return _means(colour_accuracy=right, dresses_refused=[words is None for words in named])
 
 
-def evaluate_refusals(stylist: Stylist, pieces: Sequence[Piece]) -> Figures:
+def evaluate_refusals(stylist: Stylist, pieces: Sequence[CatalogItem]) -> Figures:
     def refused(types: Sequence[str]) -> list[bool]:
         photos = [piece.image for piece in pieces if piece.type in types]
         return [caption is None for caption in _captions(stylist, photos)]

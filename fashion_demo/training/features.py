@@ -31,11 +31,11 @@ class Photos:
     def __len__(self) -> int:
         return len(self.pooled)
 
-    def __getitem__(self, rows: Tensor | slice) -> "Photos":
+    def __getitem__(self, rows: Tensor | slice) -> Photos:
         return Photos(self.regions[rows], self.pooled[rows], self.garment[rows])
 
     @classmethod
-    def join(cls, parts: Sequence["Photos"]) -> Self:
+    def join(cls, parts: Sequence[Photos]) -> Self:
         return cls(*(torch.cat([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
@@ -23,7 +23,6 @@ from fashion_demo.backbone.siglip import fastest_setup
 from fashion_demo.files import replacing
 from fashion_demo.paths import home
 
-Objective = TypeVar("Objective", bound=nn.Module)
 History = list[dict[str, float]]
 
 
@@ -56,7 +55,7 @@ def resumable(*identity: object) -> Iterator[Path]:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def fit(
+def fit[Objective: nn.Module](
     objective: Objective,
     examples: int,
     make_batch: Callable[[Tensor], Any],

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from fashion_demo.catalog import TYPES
 from fashion_demo.outfits.calibration import Calibration
 from fashion_demo.outfits.spaces import cosines
+from fashion_demo.taxonomy import TYPES
 from fashion_demo.training.outfit_features import EncodedSplit
 
 _TRIPLES = 20_000

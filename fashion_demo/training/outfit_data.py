@@ -7,16 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from fashion_demo.catalog import Catalog, Outfit, Piece, read_catalog
+from fashion_demo.catalog import Catalog, CatalogItem, Outfit, read_catalog
 from fashion_demo.errors import InputError
 
 SPLITS = ("train", "valid", "test")
 _SHARES = (0.7, 0.15, 0.15)
 
 Indices = tuple[int, ...]
-Question = TypeVar("Question")
 
 
 class Blank(NamedTuple):
@@ -34,7 +33,7 @@ class Verdict(NamedTuple):
 class Split:
     """Outfits and questions name pieces by their place in `pieces`."""
 
-    pieces: list[Piece]
+    pieces: list[CatalogItem]
     outfits: list[Indices]
     blanks: list[Blank]
     verdicts: list[Verdict]
@@ -43,7 +42,7 @@ class Split:
     def has_questions(self) -> bool:
         return bool(self.blanks and self.verdicts)
 
-    def first(self, outfits: int) -> "Split":
+    def first(self, outfits: int) -> Split:
         """Just so many outfits, with only their pieces and with new questions."""
         kept = sorted({index for outfit in self.outfits[:outfits] for index in outfit})
         place = {old: new for new, old in enumerate(kept)}
@@ -69,7 +68,7 @@ def read_splits(folder: Path, detect_type: Callable[[Path], str] | None = None) 
 
 
 def make_questions(
-    pieces: Sequence[Piece], outfits: Sequence[Indices], rounds: int = 1
+    pieces: Sequence[CatalogItem], outfits: Sequence[Indices], rounds: int = 1
 ) -> tuple[list[Blank], list[Verdict]]:
     """Wrong pieces share the right one's type and season, and are drawn as often as they are worn."""
     rng = random.Random(0)
@@ -145,13 +144,13 @@ def _split(catalog: Catalog, outfits: list[Outfit], name: str) -> Split:
     return Split(pieces, members, blanks or made[0], verdicts or made[1])
 
 
-def _read_questions(path: Path, parse: Callable[[Any], Question]) -> list[Question]:
+def _read_questions[Question](path: Path, parse: Callable[[Any], Question]) -> list[Question]:
     questions = []
     for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], start=1):
         try:
             questions += [parse(json.loads(line))] if line.strip() else []
         except KeyError as error:
             raise InputError(f"{path.name}, line {number}: the field or item {error} is missing.") from None
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise InputError(f"{path.name}, line {number}: this is not a question in JSON.") from None
     return questions

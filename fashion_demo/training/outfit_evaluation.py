@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from tqdm.auto import tqdm
 
 from fashion_demo.backbone.framing import Map
-from fashion_demo.catalog import Piece
+from fashion_demo.catalog import CatalogItem
 from fashion_demo.figures import Figures
 from fashion_demo.items import Item
 from fashion_demo.photos import PhotoSource, load_photo
@@ -46,7 +46,7 @@ def evaluate_outfits(stylist: Stylist, split: Split, thorough: bool = True) -> F
     return figures | _deletion(stylist, split, items) | type_accuracy(stylist, split.pieces)
 
 
-def type_accuracy(stylist: Stylist, pieces: Sequence[Piece]) -> Figures:
+def type_accuracy(stylist: Stylist, pieces: Sequence[CatalogItem]) -> Figures:
     detected = stylist.items((piece.image, None, None) for piece in _progress(pieces))
     return {"type_accuracy": fmean(item.type == piece.type for item, piece in zip(detected, pieces, strict=True))}
 
@@ -61,17 +61,17 @@ def share_on_garment(weights: Map, photo: PhotoSource) -> float:
     return float((weights * garment_mask(photo, weights.shape)).sum() / weights.sum())
 
 
-def _progress(pieces: Sequence[Piece]) -> Iterable[Piece]:
+def _progress(pieces: Sequence[CatalogItem]) -> Iterable[CatalogItem]:
     return tqdm(pieces, "Reading photos", unit=" photos", leave=False)
 
 
 def _items(
-    stylist: Stylist, pieces: Sequence[Piece], photo: Callable[[Piece], PhotoSource], described: bool = True
+    stylist: Stylist, pieces: Sequence[CatalogItem], photo: Callable[[CatalogItem], PhotoSource], described: bool = True
 ) -> list[Item]:
     return list(stylist.items((photo(p), p.type, p.description if described else None) for p in _progress(pieces)))
 
 
-def _tinted(piece: Piece, rng: np.random.Generator) -> Image.Image:
+def _tinted(piece: CatalogItem, rng: np.random.Generator) -> Image.Image:
     return backdrops.tinted(*backdrops.cut_out(load_photo(piece.image).image), rng)[0]
 
 

@@ -9,8 +9,8 @@ from torch import Tensor
 from fashion_demo.backbone.features import Backbone
 from fashion_demo.backbone.probes import GarmentProbe
 from fashion_demo.backbone.words import split_words
-from fashion_demo.catalog import TYPES
 from fashion_demo.outfits.fusion import Pieces
+from fashion_demo.taxonomy import TYPES
 from fashion_demo.training.features import Photos, encode_photos
 from fashion_demo.training.outfit_data import Split
 from fashion_demo.training.probes import garment_logits

@@ -8,12 +8,13 @@ import torch
 from torch import Tensor
 
 from fashion_demo.backbone.features import Backbone
-from fashion_demo.catalog import TYPES, read_catalog
+from fashion_demo.catalog import read_catalog
 from fashion_demo.outfits.calibration import Calibration
 from fashion_demo.outfits.fusion import FusionConfig
 from fashion_demo.outfits.model import OutfitConfig, OutfitModel
 from fashion_demo.outfits.spaces import cosines
 from fashion_demo.paths import STARTER_WARDROBE
+from fashion_demo.taxonomy import TYPES
 from fashion_demo.training.loop import Schedule, fit, on_device, resumable
 from fashion_demo.training.outfit_batches import Wearings
 from fashion_demo.training.outfit_calibration import calibrate

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from fashion_demo.backbone.words import split_words
-from fashion_demo.catalog import Piece
+from fashion_demo.catalog import CatalogItem
 from fashion_demo.checkpoints import Checkpoint
 from fashion_demo.outfits.fusion import Fused, FusionConfig, Pieces
 from fashion_demo.outfits.model import PAPER_FUSIONS
@@ -72,10 +72,10 @@ class PaperOutfitModel(Checkpoint):
         self.spaces = FullSpaces(len(config.types), self.fusion.fusion.size, _SIZE)
         self.register_buffer("seen", torch.zeros(len(config.types), len(config.types), dtype=torch.bool))
 
-    def types(self, pieces: list[Piece]) -> Tensor:
+    def types(self, pieces: list[CatalogItem]) -> Tensor:
         return torch.tensor([self.config.types.index(_type(piece)) for piece in pieces])
 
-    def read(self, pieces: list[Piece]) -> Raw:
+    def read(self, pieces: list[CatalogItem]) -> Raw:
         words = number_words([split_words(piece.description) for piece in pieces], self.config.vocabulary)
         return Raw(pixels([piece.image for piece in pieces], _SIDE), words)
 
@@ -141,5 +141,5 @@ def described(split: Split) -> Split:
     return replace(split, blanks=blanks or split.blanks, verdicts=verdicts or split.verdicts)
 
 
-def _type(piece: Piece) -> str:
+def _type(piece: CatalogItem) -> str:
     return piece.category or str(piece.type)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fashion_demo.catalog import parse_type
 from fashion_demo.errors import InputError
 from fashion_demo.tables import spreadsheet
+from fashion_demo.taxonomy import parse_type
 from fashion_demo.training.polyvore_types import merged_type
 
 _SPLITS = ("train", "valid", "test")

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from fashion_demo.backbone.features import Backbone
 from fashion_demo.backbone.probes import GarmentProbe, LabelProbe
-from fashion_demo.catalog import TYPES
 from fashion_demo.outfits.recogniser import Recogniser, Sights
+from fashion_demo.taxonomy import TYPES
 from fashion_demo.training.features import Photos
 from fashion_demo.training.loop import Schedule, fit, on_device
 

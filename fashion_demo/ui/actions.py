@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ConfigDict, validate_call
 
 from fashion_demo.errors import InputError
-from fashion_demo.ui.rendering import render
-from fashion_demo.ui.shelf import Shelf
 from fashion_demo.ui.state import State
+from fashion_demo.ui.views.rendering import render
 from fashion_demo.ui.visit import Visit
+from fashion_demo.ui.wardrobe import Wardrobe
 
 Panels = Sequence[str]
 Context = dict[str, Any]
@@ -27,7 +27,7 @@ class Turn:
     reveal: str | None = None  # a panel to scroll to
 
     @property
-    def shelf(self) -> Shelf:
+    def shelf(self) -> Wardrobe:
         return self.visit.shelf(self.state.browsing.source)
 
     def confirm(self, what: str) -> None:
@@ -37,13 +37,11 @@ class Turn:
         self.message = f"{what} saved." if lasting else f"{what} kept until this Space restarts."
 
 
-Action = TypeVar("Action", bound=Callable[..., Panels])
-
 ACTIONS: dict[str, Callable[..., Panels]] = {}
 _PANELS: dict[str, Callable[[Turn], Context]] = {}
 
 
-def action(function: Action) -> Action:
+def action[Action: Callable[..., Panels]](function: Action) -> Action:
     """Let the page call this by its name. Its arguments are checked against their types."""
     function.__annotations__["turn"] = Any
     ACTIONS[function.__name__] = validate_call(config=ConfigDict(str_max_length=100_000))(function)

@@ -12,12 +12,12 @@ from pydantic import ValidationError, validate_call
 
 from fashion_demo.errors import FashionDemoError
 from fashion_demo.photos import Photo
-from fashion_demo.pilot.cases import Task
-from fashion_demo.pilot.looks import list_looks
-from fashion_demo.ui import uploads
+from fashion_demo.store.cases import Task
+from fashion_demo.store.looks import list_looks
+from fashion_demo.ui.server import uploads
+from fashion_demo.ui.server.visitors import visitor_of
 from fashion_demo.ui.studio import Studio
 from fashion_demo.ui.visit import Source, Visit
-from fashion_demo.ui.visitors import visitor_of
 
 Json = dict[str, Any]
 

@@ -9,12 +9,12 @@ from pydantic import BaseModel, ValidationError
 from fashion_demo.errors import FashionDemoError, InputError
 from fashion_demo.ui import api
 from fashion_demo.ui.actions import ACTIONS, Panels, Turn, action, draw
-from fashion_demo.ui.rendering import render
+from fashion_demo.ui.server.visitors import visitor_of
 from fashion_demo.ui.state import State
 from fashion_demo.ui.studio import Studio
 from fashion_demo.ui.tabs import about, blank, caption, examples, lead, looks, outfit, wardrobe
+from fashion_demo.ui.views.rendering import render
 from fashion_demo.ui.visit import Visit
-from fashion_demo.ui.visitors import visitor_of
 
 _OUT_OF_DATE = "This page is out of date. Reload it."
 _SCRIPTS = "".join(f'<script src="fashion/static/{name}.js"></script>' for name in ("page", "uploads", "words"))

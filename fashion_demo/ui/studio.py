@@ -12,12 +12,12 @@ from fashion_demo.items import Item
 from fashion_demo.outfits.model import PAPER_FUSIONS
 from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.pilot.mirror import Mirror
-from fashion_demo.pilot.store import Store
-from fashion_demo.pilot.wardrobes import list_pieces
-from fashion_demo.settings import Settings
+from fashion_demo.pilot.settings import Settings
+from fashion_demo.store.database import Store
+from fashion_demo.store.wardrobes import list_pieces
 from fashion_demo.stylist import Stylist
-from fashion_demo.ui.pictures import picture
-from fashion_demo.ui.shelf import CATALOG, Garment, Shelf
+from fashion_demo.ui.views.pictures import picture
+from fashion_demo.ui.wardrobe import CATALOG, Wardrobe, WardrobeItem
 
 _OPEN_WARDROBES = 64
 _ITEMS = 500  # of 160 kB each
@@ -34,12 +34,12 @@ class Studio:
         self.stylist = Stylist.load(settings.fusion_model, settings.caption_model)
         others = PAPER_FUSIONS if settings.compare is None else settings.compare
         self.stylists = [self.stylist, *map(self.stylist.using, others)]
-        self.catalog = Shelf(self.stylist, map(Garment.listed, listing.pieces.values()))
+        self.catalog = Wardrobe(self.stylist, map(WardrobeItem.listed, listing.pieces.values()))
         self.examples = [[CATALOG + id_ for id_ in outfit.pieces] for outfit in listing.outfits]
         self.picture = lru_cache(maxsize=1500)(picture)
         self.caption = lru_cache(maxsize=_CAPTIONS)(self.stylist.caption)
         self._item = lru_cache(maxsize=_ITEMS)(self._make_item)
-        self._wardrobes: OrderedDict[str, Shelf] = OrderedDict()
+        self._wardrobes: OrderedDict[str, Wardrobe] = OrderedDict()
         self._opening = threading.Lock()
         self._stopping = threading.Event()
         self._wanted = threading.Event()
@@ -56,17 +56,17 @@ class Studio:
             self.mirror.stop()
         self._reader.join()
 
-    def wardrobe(self, owner: str) -> Shelf:
+    def wardrobe(self, owner: str) -> Wardrobe:
         with self._opening:
             if owner not in self._wardrobes:
-                garments = (Garment.stored(self.store, owner, p) for p in list_pieces(self.store, owner))
-                self._wardrobes[owner] = Shelf(self.stylist, garments)
+                garments = (WardrobeItem.stored(self.store, owner, p) for p in list_pieces(self.store, owner))
+                self._wardrobes[owner] = Wardrobe(self.stylist, garments)
                 if len(self._wardrobes) > _OPEN_WARDROBES:
                     self._wardrobes.popitem(last=False)
             self._wardrobes.move_to_end(owner)
             return self._wardrobes[owner]
 
-    def item(self, garment: Garment, stylist: Stylist) -> Item:
+    def item(self, garment: WardrobeItem, stylist: Stylist) -> Item:
         return self._item(garment, self.stylist if stylist.backbone is self.stylist.backbone else stylist)
 
     def forget(self, owner: str, digests: list[str]) -> None:
@@ -87,7 +87,7 @@ class Studio:
         """A visitor needs the encoder, and should not wait behind a batch of the reader's for each photo."""
         self._wanted.set()
 
-    def _make_item(self, garment: Garment, stylist: Stylist) -> Item:
+    def _make_item(self, garment: WardrobeItem, stylist: Stylist) -> Item:
         self.make_way()
         return stylist.item(garment.open(), garment.type, garment.description)
 

@@ -6,20 +6,20 @@ from functools import cached_property
 from typing import Any, Literal
 
 from fashion_demo.captions.captioner import Caption
-from fashion_demo.catalog import parse_type
 from fashion_demo.errors import InputError
 from fashion_demo.items import Item
 from fashion_demo.limits import MAX_CANDIDATES, MAX_NOTE, MAX_PIECES, checked_text
 from fashion_demo.photos import Photo
-from fashion_demo.pilot import looks, votes, wardrobes
-from fashion_demo.pilot.cases import Case, Task
-from fashion_demo.pilot.looks import Look
-from fashion_demo.pilot.pieces import Kept
+from fashion_demo.store import looks, votes, wardrobes
+from fashion_demo.store.cases import Case, Task
+from fashion_demo.store.items import StoredItem
+from fashion_demo.store.looks import Look
 from fashion_demo.stylist import Stylist
-from fashion_demo.ui.reasons import reason
-from fashion_demo.ui.shelf import CATALOG, Garment, Shelf
+from fashion_demo.taxonomy import parse_type
+from fashion_demo.ui.server.visitors import Visitor
 from fashion_demo.ui.studio import Studio
-from fashion_demo.ui.visitors import Visitor
+from fashion_demo.ui.views.reasons import reason
+from fashion_demo.ui.wardrobe import CATALOG, Wardrobe, WardrobeItem
 
 Source = Literal["mine", "catalog"]
 
@@ -33,23 +33,23 @@ class Visit:
         self.owner, self.store, self.stylist = self.visitor.owner, self.studio.store, self.studio.stylist
 
     @property
-    def mine(self) -> Shelf:
+    def mine(self) -> Wardrobe:
         return self.studio.wardrobe(self.owner)
 
-    def shelf(self, source: Source) -> Shelf:
+    def shelf(self, source: Source) -> Wardrobe:
         return self.mine if source == "mine" else self.studio.catalog
 
-    def find(self, ref: str) -> Garment | None:
+    def find(self, ref: str) -> WardrobeItem | None:
         if ref.startswith(CATALOG):
             return self.studio.catalog.garments.get(ref)
         return self._copies.get(ref) if "." in ref else self.mine.garments.get(ref)
 
-    def garment(self, ref: str) -> Garment:
+    def garment(self, ref: str) -> WardrobeItem:
         if (garment := self.find(ref)) is None:
             raise InputError("That piece is not in your wardrobe.")
         return garment
 
-    def garments(self, refs: Sequence[str]) -> list[Garment]:
+    def garments(self, refs: Sequence[str]) -> list[WardrobeItem]:
         if len(refs) > MAX_PIECES + MAX_CANDIDATES:
             raise InputError(f"The most is {MAX_PIECES} pieces and {MAX_CANDIDATES} candidates.")
         return [self.garment(ref) for ref in refs]
@@ -57,7 +57,7 @@ class Visit:
     def items(self, refs: Sequence[str], stylist: Stylist | None = None) -> list[Item]:
         return [self.studio.item(garment, stylist or self.stylist) for garment in self.garments(refs)]
 
-    def add(self, photo: Photo, type_: str | None = None, description: str | None = None) -> tuple[Kept, bool]:
+    def add(self, photo: Photo, type_: str | None = None, description: str | None = None) -> tuple[StoredItem, bool]:
         """Store a photo, with a detected type and a suggested description unless given; and whether it is new."""
         description = checked_text(description, MAX_NOTE, "description")
         self.studio.make_way()
@@ -68,14 +68,14 @@ class Visit:
         self._shelve(piece, photo)
         return piece, new
 
-    def add_dress(self, photo: Photo) -> tuple[Kept, bool]:
+    def add_dress(self, photo: Photo) -> tuple[StoredItem, bool]:
         """Caption it first, so that a refused photo is not stored. Captions that were corrected stay."""
         caption = self.caption(photo)
         piece, new = wardrobes.add_piece(self.store, self.owner, photo, "all-body", caption.name)
         if not wardrobes.captions_of(self.store, self.owner, piece.id):
             wardrobes.change_piece(self.store, self.owner, piece.id, captions=caption.summary())
         if new:  # outfits need other features, which the caption should not wait for
-            self.mine.put_unread(Garment.stored(self.store, self.owner, piece))
+            self.mine.put_unread(WardrobeItem.stored(self.store, self.owner, piece))
         return piece, new
 
     def caption(self, photo: Photo, baseline: bool = False) -> Caption:
@@ -100,9 +100,9 @@ class Visit:
         why = reason(result, [garment.label for garment in self.garments(refs)])
         return looks.save_look(self.store, self.owner, name, self._kept(refs), self._open, result.score, why)
 
-    def worn_in(self, look: Look) -> list[Garment]:
+    def worn_in(self, look: Look) -> list[WardrobeItem]:
         """The look's own copies of its pieces, which outlive the wardrobe's."""
-        return [Garment.stored(self.store, self.owner, p, f"{look.id}.{n}") for n, p in enumerate(look.pieces)]
+        return [WardrobeItem.stored(self.store, self.owner, p, f"{look.id}.{n}") for n, p in enumerate(look.pieces)]
 
     def case(
         self, task: Task, given: Sequence[str], candidates: Sequence[str] = (), stylist: Stylist | None = None
@@ -123,19 +123,19 @@ class Visit:
         votes.cast_vote(self.store, self.owner, case, output, self._open, agree, picked, **texts)
 
     @cached_property
-    def _copies(self) -> dict[str, Garment]:
+    def _copies(self) -> dict[str, WardrobeItem]:
         return {g.ref: g for look in looks.list_looks(self.store, self.owner) for g in self.worn_in(look)}
 
-    def _kept(self, refs: Sequence[str]) -> list[Kept]:
-        def listed(garment: Garment) -> Kept:
+    def _kept(self, refs: Sequence[str]) -> list[StoredItem]:
+        def listed(garment: WardrobeItem) -> StoredItem:
             item = self.studio.item(garment, self.stylist)
-            return Kept(garment.ref, item.photo.digest, item.name, item.type, item.description)
+            return StoredItem(garment.ref, item.photo.digest, item.name, item.type, item.description)
 
         return [garment.kept or listed(garment) for garment in self.garments(refs)]
 
-    def _open(self, piece: Kept) -> Photo:
+    def _open(self, piece: StoredItem) -> Photo:
         return self.garment(piece.id).open()
 
-    def _shelve(self, piece: Kept, photo: Photo) -> None:
+    def _shelve(self, piece: StoredItem, photo: Photo) -> None:
         item = self.stylist.item(photo, piece.type, piece.description)
-        self.mine.put(Garment.stored(self.store, self.owner, piece), item)
+        self.mine.put(WardrobeItem.stored(self.store, self.owner, piece), item)

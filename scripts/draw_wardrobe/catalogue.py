@@ -10,7 +10,7 @@ SOFT_TYPES = {"all-body", "bottoms", "outerwear", "scarves", "tops"}
 
 
 @dataclass(frozen=True)
-class Piece:
+class CatalogItem:
     id: str
     type: str
     description: str
@@ -26,14 +26,14 @@ class Piece:
         return sketch
 
 
-PIECES: list[Piece] = []
+PIECES: list[CatalogItem] = []
 
 
 def piece(kind: str, description: str) -> Callable[[Draw], Draw]:
     """List a piece under its function's name."""
 
     def register(draw: Draw) -> Draw:
-        PIECES.append(Piece(draw.__name__.replace("_", "-"), kind, description, draw))
+        PIECES.append(CatalogItem(draw.__name__.replace("_", "-"), kind, description, draw))
         return draw
 
     return register

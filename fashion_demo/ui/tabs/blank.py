@@ -6,12 +6,12 @@ from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_CANDIDATES
 from fashion_demo.outfits.scoring import Choice
 from fashion_demo.stylist import Stylist
-from fashion_demo.ui import overlays
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
 from fashion_demo.ui.tabs import examples
 from fashion_demo.ui.tabs.outfit import lay_out
 from fashion_demo.ui.tabs.voting import ballots, chosen_stylist
 from fashion_demo.ui.tabs.wardrobe import paged
+from fashion_demo.ui.views import overlays
 
 PANELS = ("question", "reasons")
 

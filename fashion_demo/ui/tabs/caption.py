@@ -2,7 +2,7 @@
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_NOTE, checked_text
-from fashion_demo.pilot.wardrobes import captions_of, change_piece, list_captions
+from fashion_demo.store.wardrobes import captions_of, change_piece, list_captions
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
 from fashion_demo.ui.tabs import examples
 from fashion_demo.ui.tabs.outfit import lay_out

@@ -1,8 +1,8 @@
 """What each tab shows before the visitor has chosen anything."""
 
 from fashion_demo.limits import MAX_PIECES
-from fashion_demo.ui.shelf import Garment
 from fashion_demo.ui.studio import Studio
+from fashion_demo.ui.wardrobe import WardrobeItem
 
 _PLAIN_OUTFIT = ("tops", "bottoms", "shoes", "bags")
 
@@ -16,6 +16,6 @@ def outfit(studio: Studio) -> list[str]:
     return firsts if len(firsts) > 1 else list(garments)[:3]
 
 
-def dresses(garments: list[Garment]) -> list[Garment]:
+def dresses(garments: list[WardrobeItem]) -> list[WardrobeItem]:
     """Their type holds jumpsuits too, which the captioner was not taught."""
     return [g for g in garments if g.type == "all-body" and "jumpsuit" not in (g.description or "").lower()]

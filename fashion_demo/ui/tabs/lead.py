@@ -2,10 +2,10 @@
 
 from fashion_demo.errors import InputError
 from fashion_demo.pilot.report import agreement
-from fashion_demo.pilot.votes import Vote, list_votes
+from fashion_demo.store.votes import Vote, list_votes
 from fashion_demo.ui.actions import Context, Turn, panel
-from fashion_demo.ui.shelf import Garment
 from fashion_demo.ui.visit import Visit
+from fashion_demo.ui.wardrobe import WardrobeItem
 
 _DISAGREEMENTS = 100  # the newest; the download has them all
 
@@ -16,9 +16,9 @@ def everyones_votes(visit: Visit, **equal: object) -> list[Vote]:
     return list_votes(visit.store, **equal)
 
 
-def voted_on(visit: Visit, vote: Vote) -> list[Garment]:
+def voted_on(visit: Visit, vote: Vote) -> list[WardrobeItem]:
     pieces = [*vote.case.given, *vote.case.candidates]
-    return [Garment.stored(visit.store, vote.owner, piece, f"{vote.id}.{n}") for n, piece in enumerate(pieces)]
+    return [WardrobeItem.stored(visit.store, vote.owner, piece, f"{vote.id}.{n}") for n, piece in enumerate(pieces)]
 
 
 @panel

@@ -1,6 +1,6 @@
 """Saved looks."""
 
-from fashion_demo.pilot import looks as stored
+from fashion_demo.store import looks as stored
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
 from fashion_demo.ui.tabs.outfit import lay_out
 

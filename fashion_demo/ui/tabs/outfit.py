@@ -2,10 +2,10 @@
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_PIECES
-from fashion_demo.ui import overlays, reasons
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
 from fashion_demo.ui.state import IDEAS, UNDO_STEPS
 from fashion_demo.ui.tabs.voting import ballots
+from fashion_demo.ui.views import overlays, reasons
 
 PANELS = ("board", "verdict")
 

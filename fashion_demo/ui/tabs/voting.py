@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from fashion_demo.errors import InputError
-from fashion_demo.pilot.cases import Task
-from fashion_demo.pilot.votes import opinions
+from fashion_demo.store.cases import Task
+from fashion_demo.store.votes import opinions
 from fashion_demo.stylist import Stylist
 from fashion_demo.ui.actions import Panels, Turn, action
 from fashion_demo.ui.visit import Visit

@@ -4,13 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from fashion_demo.catalog import parse_type
 from fashion_demo.limits import MAX_NOTE, checked_text
+from fashion_demo.taxonomy import parse_type
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
-from fashion_demo.ui.shelf import CATALOG, Garment
 from fashion_demo.ui.state import Board, Browsing
 from fashion_demo.ui.tabs import examples
 from fashion_demo.ui.visit import Source
+from fashion_demo.ui.wardrobe import CATALOG, WardrobeItem
 
 PANELS = ("sources", "filters", "rail", "progress")
 
@@ -18,7 +18,7 @@ _PAGE = 72
 _MATCHES = 24
 
 
-def paged(garments: Sequence[Garment], page: int, size: int = _PAGE) -> Context:
+def paged(garments: Sequence[WardrobeItem], page: int, size: int = _PAGE) -> Context:
     pages = max(1, math.ceil(len(garments) / size))
     page = min(page, pages - 1)
     return {"garments": garments[page * size : (page + 1) * size], "page": page, "pages": pages}

@@ -8,10 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from fashion_demo import limits
-from fashion_demo.ui import overlays
-from fashion_demo.ui.flatlay import arrange
-from fashion_demo.ui.reasons import points
-from fashion_demo.ui.shelf import Garment
+from fashion_demo.ui.views import overlays
+from fashion_demo.ui.views.flatlay import arrange
+from fashion_demo.ui.views.reasons import points
+from fashion_demo.ui.wardrobe import WardrobeItem
 
 TYPE_NAMES = {
     "tops": "Tops",
@@ -32,7 +32,7 @@ def _does(action: str, /, **arguments: Any) -> Markup:
     return Markup('data-act="{}" data-args="{}"').format(action, json.dumps(arguments))
 
 
-def _photo(garment: Garment, kind: str = "small") -> str:
+def _photo(garment: WardrobeItem, kind: str = "small") -> str:
     return f"fashion/photo/{kind}?{urlencode({'ref': garment.ref, 'v': garment.version})}"
 
 

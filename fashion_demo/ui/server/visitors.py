@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_MEGABYTES
-from fashion_demo.settings import Settings
+from fashion_demo.pilot.settings import Settings
 
 _COOKIE = "fashion-demo-visitor"
 _TOKEN = re.compile(r"[0-9a-f]{64}")

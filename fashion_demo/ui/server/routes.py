@@ -15,15 +15,15 @@ from starlette.staticfiles import StaticFiles
 
 from fashion_demo.errors import FashionDemoError, InputError, StoreError
 from fashion_demo.limits import MAX_QUEUE
-from fashion_demo.ui import uploads
-from fashion_demo.ui.downloads import DOWNLOADS
-from fashion_demo.ui.pictures import Kind
+from fashion_demo.ui.exports.downloads import DOWNLOADS
+from fashion_demo.ui.server import uploads
+from fashion_demo.ui.server.visitors import visitor_of
 from fashion_demo.ui.studio import Studio
 from fashion_demo.ui.tabs import lead
+from fashion_demo.ui.views.pictures import Kind
 from fashion_demo.ui.visit import Visit
-from fashion_demo.ui.visitors import visitor_of
 
-STATIC = Path(__file__).with_name("static")
+STATIC = Path(__file__).parent.with_name("static")
 
 Result = TypeVar("Result")
 

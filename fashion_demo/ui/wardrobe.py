@@ -8,13 +8,13 @@ from functools import partial
 from itertools import islice
 from typing import Self
 
-from fashion_demo.catalog import Piece
+from fashion_demo.catalog import CatalogItem
 from fashion_demo.errors import InputError
 from fashion_demo.items import Item
 from fashion_demo.outfits.rack import Rack
 from fashion_demo.photos import Photo, load_photo
-from fashion_demo.pilot.pieces import Kept, open_photo
-from fashion_demo.pilot.store import Store
+from fashion_demo.store.database import Store
+from fashion_demo.store.items import StoredItem, open_photo
 from fashion_demo.stylist import Stylist
 
 CATALOG = "catalog:"
@@ -24,22 +24,22 @@ _WORTH_WAITING = 200  # pieces; a larger catalogue is searched as far as it has 
 
 
 @dataclass(frozen=True)
-class Garment:
+class WardrobeItem:
     ref: str  # what the page and the API call it
     name: str
     type: str | None  # None until a catalogue's untyped photo has been read
     description: str | None
     version: str  # changes with the photo
     open: Callable[[], Photo] = field(compare=False, repr=False)
-    kept: Kept | None = field(default=None, compare=False, repr=False)  # unless it is the catalogue's
+    kept: StoredItem | None = field(default=None, compare=False, repr=False)  # unless it is the catalogue's
 
     @classmethod
-    def listed(cls, piece: Piece) -> Self:
+    def listed(cls, piece: CatalogItem) -> Self:
         version, open_ = f"{piece.image.stat().st_mtime_ns:x}", partial(load_photo, piece.image)
         return cls(CATALOG + piece.id, piece.image.name, piece.type, piece.description, version, open_)
 
     @classmethod
-    def stored(cls, store: Store, owner: str, piece: Kept, ref: str | None = None) -> Self:
+    def stored(cls, store: Store, owner: str, piece: StoredItem, ref: str | None = None) -> Self:
         open_, kept = partial(open_photo, store, owner, piece), replace(piece, id=ref or piece.id)
         return cls(kept.id, piece.name, piece.type, piece.description, piece.digest[:12], open_, kept)
 
@@ -49,8 +49,8 @@ class Garment:
         return text if len(text) <= 60 else f"{text[:59]}…"
 
 
-class Shelf:
-    def __init__(self, stylist: Stylist, garments: Iterable[Garment]) -> None:
+class Wardrobe:
+    def __init__(self, stylist: Stylist, garments: Iterable[WardrobeItem]) -> None:
         self.stylist = stylist
         self.garments = {garment.ref: garment for garment in garments}
         self.rack: Rack[str] = stylist.rack()
@@ -59,14 +59,14 @@ class Shelf:
         self._changing = threading.Lock()
         self._reading = threading.Lock()
 
-    def all(self, type_: str | None = None) -> list[Garment]:
+    def all(self, type_: str | None = None) -> list[WardrobeItem]:
         return [garment for garment in list(self.garments.values()) if type_ in (None, garment.type)]
 
-    def put(self, garment: Garment, item: Item) -> None:
+    def put(self, garment: WardrobeItem, item: Item) -> None:
         with self._changing:
             self._hang(garment, item)
 
-    def put_unread(self, garment: Garment) -> None:
+    def put_unread(self, garment: WardrobeItem) -> None:
         with self._changing:
             self.garments[garment.ref], self.unread[garment.ref] = garment, None
 
@@ -93,12 +93,12 @@ class Shelf:
                     if garment.ref in self.unread:  # not changed or deleted meanwhile
                         self._hang(garment, item)
 
-    def _hang(self, garment: Garment, item: Item) -> None:
+    def _hang(self, garment: WardrobeItem, item: Item) -> None:
         self.garments[garment.ref] = replace(garment, type=item.type)
         self.rack.add(garment.ref, item)
         self.unread.pop(garment.ref, None)
 
-    def _open(self, garment: Garment) -> Photo | None:
+    def _open(self, garment: WardrobeItem) -> Photo | None:
         try:
             return garment.open()
         except InputError as error:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fashion_demo.ui.shelf import Garment
+from fashion_demo.ui.wardrobe import WardrobeItem
 
 ASPECT = 5 / 4
 
@@ -36,13 +36,13 @@ class Box(NamedTuple):
     height: float
 
 
-def arrange(garments: Sequence[Garment]) -> list[tuple[Garment, Box]]:
+def arrange(garments: Sequence[WardrobeItem]) -> list[tuple[WardrobeItem, Box]]:
     """Coats on the left, clothes in the middle as they are worn, and small things on the right."""
 
-    def height(garment: Garment) -> float:
+    def height(garment: WardrobeItem) -> float:
         return _HEIGHTS[garment.type or "tops"]
 
-    columns: list[tuple[float, list[Garment]]] = []
+    columns: list[tuple[float, list[WardrobeItem]]] = []
     small = tuple(type_ for type_ in _HEIGHTS if type_ not in (*_CLOTHES, "outerwear"))
     for types, width in ((("outerwear",), 1.0), ((*_CLOTHES, None), 1.0), (small, 0.72)):
         group = sorted((g for g in garments if g.type in types), key=lambda g: types.index(g.type))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from fashion_demo.errors import InputError
-from fashion_demo.pilot.pieces import Kept, Opener
+from fashion_demo.store.items import Opener, StoredItem
 
 if TYPE_CHECKING:  # reading feedback should not wait for torch
     from fashion_demo.items import Item
@@ -18,8 +18,8 @@ Task = Literal["score", "swap", "blank", "caption"]
 @dataclass(frozen=True)
 class Case:
     task: Task
-    given: list[Kept]  # the outfit, or the dress
-    candidates: list[Kept]  # a blank's; or a swap's two, the piece that goes and the one that comes
+    given: list[StoredItem]  # the outfit, or the dress
+    candidates: list[StoredItem]  # a blank's; or a swap's two, the piece that goes and the one that comes
     model: str
     revision: str
 
@@ -38,7 +38,7 @@ class Case:
         asked = given[0][0] if self.task == "caption" else question
         return hashlib.sha256(repr((owner, self.task, self.revision, asked)).encode()).hexdigest()[:32]
 
-    def answer(self, stylist: "Stylist", item: Callable[[Kept], "Item"], open_: Opener) -> dict[str, Any]:
+    def answer(self, stylist: Stylist, item: Callable[[StoredItem], Item], open_: Opener) -> dict[str, Any]:
         if self.task == "caption":
             return stylist.caption(open_(self.given[0])).summary()
         given, candidates = [item(piece) for piece in self.given], [item(piece) for piece in self.candidates]

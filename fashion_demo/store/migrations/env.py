@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from fashion_demo.pilot.schema import metadata
+from fashion_demo.store.schema import metadata
 
 context.configure(context.config.attributes["connection"], target_metadata=metadata, render_as_batch=True)
 context.run_migrations()

@@ -6,11 +6,11 @@ import threading
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_QUEUE
-from fashion_demo.settings import Settings
+from fashion_demo.pilot.settings import Settings
 
 
 def run(settings: Settings) -> None:
-    from fashion_demo.ui import uploads
+    from fashion_demo.ui.server import uploads
 
     # Gradio reads these when it is imported.
     os.environ.update(
@@ -25,9 +25,9 @@ def run(settings: Settings) -> None:
     from starlette.middleware import Middleware
 
     from fashion_demo.ui.page import build_page
-    from fashion_demo.ui.routes import STATIC, Routes
+    from fashion_demo.ui.server.routes import STATIC, Routes
+    from fashion_demo.ui.server.visitors import Gate
     from fashion_demo.ui.studio import Studio
-    from fashion_demo.ui.visitors import Gate
 
     # A container can see far more cores than it may use, and torch would start a thread for each.
     torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))

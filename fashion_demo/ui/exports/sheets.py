@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from fashion_demo.captions.captioner import Caption
-from fashion_demo.pilot.looks import Look
-from fashion_demo.ui import overlays
-from fashion_demo.ui.flatlay import ASPECT, arrange
-from fashion_demo.ui.pictures import picture
-from fashion_demo.ui.reasons import points
-from fashion_demo.ui.shelf import Garment
+from fashion_demo.store.looks import Look
+from fashion_demo.ui.views import overlays
+from fashion_demo.ui.views.flatlay import ASPECT, arrange
+from fashion_demo.ui.views.pictures import picture
+from fashion_demo.ui.views.reasons import points
+from fashion_demo.ui.wardrobe import WardrobeItem
 
 _PAGE = 8.27, 11.69  # A4, in inches
 _MARGIN = 0.08
@@ -25,11 +25,11 @@ _DPI = 150
 _WORDS_ACROSS = 7
 
 
-def write_look(look: Look, garments: Sequence[Garment], path: Path) -> None:
+def write_look(look: Look, garments: Sequence[WardrobeItem], path: Path) -> None:
     _page(look, garments).savefig(path, format="png", dpi=_DPI)
 
 
-def write_lookbook(looks: Iterable[tuple[Look, Sequence[Garment]]], path: Path) -> None:
+def write_lookbook(looks: Iterable[tuple[Look, Sequence[WardrobeItem]]], path: Path) -> None:
     with PdfPages(path, metadata={"Title": "Lookbook", "Creator": "Fashion Demo"}) as book:
         for look, garments in looks:
             book.savefig(_page(look, garments), dpi=_DPI)
@@ -54,7 +54,7 @@ def write_contact_sheet(photo: Image.Image, caption: Caption, path: Path) -> Non
     sheet.savefig(path, format="png", dpi=110)
 
 
-def _page(look: Look, garments: Sequence[Garment]) -> Figure:
+def _page(look: Look, garments: Sequence[WardrobeItem]) -> Figure:
     page, width = Figure(figsize=_PAGE), 1 - 2 * _MARGIN
 
     def write(text: str, top: float, size: float, colour: str, family: str = "sans-serif", across: float = 1) -> float:
@@ -77,7 +77,7 @@ def _page(look: Look, garments: Sequence[Garment]) -> Figure:
     return page
 
 
-def _flat_lay(garments: Sequence[Garment], width: int = 1250) -> Image.Image:
+def _flat_lay(garments: Sequence[WardrobeItem], width: int = 1250) -> Image.Image:
     board = Image.new("RGB", (width, round(width / ASPECT)), _BOARD)
     for garment, box in arrange(garments):
         piece = Image.open(io.BytesIO(picture(garment, "cutout"))).convert("RGBA")

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from sqlalchemy import Row, insert, select, update
 
 from fashion_demo.limits import MAX_NOTE, MAX_VOTES, checked_text
-from fashion_demo.pilot.cases import Case
-from fashion_demo.pilot.pieces import Kept, Opener, check_room, put_copies, read_copies
-from fashion_demo.pilot.schema import copies, votes
-from fashion_demo.pilot.store import Store, now
+from fashion_demo.store.cases import Case
+from fashion_demo.store.database import Store, now
+from fashion_demo.store.items import Opener, StoredItem, check_room, put_copies, read_copies
+from fashion_demo.store.schema import copies, votes
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def cast_vote(
     output: dict[str, Any],
     open_: Opener,
     agree: bool,
-    pick: Kept | Literal[""] | None = None,
+    pick: StoredItem | Literal[""] | None = None,
     comment: str | None = None,
     correction: str | None = None,
 ) -> None:

@@ -12,12 +12,12 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, sel
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_STORED_MEGABYTES
 from fashion_demo.photos import Photo
-from fashion_demo.pilot.schema import copies, photos, pieces
-from fashion_demo.pilot.store import Store
+from fashion_demo.store.database import Store
+from fashion_demo.store.schema import copies, photos, pieces
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredItem:
     id: str
     digest: str
     name: str
@@ -34,7 +34,7 @@ class Kept:
         return cls(*(getattr(row, field.name) for field in fields(cls)))
 
 
-Opener = Callable[[Kept], Photo]
+Opener = Callable[[StoredItem], Photo]
 
 
 def packed(photo: Photo) -> bytes:
@@ -52,7 +52,7 @@ def photo_bytes(store: Store, owner: str, digest: str) -> bytes:
     return bytes(content)
 
 
-def open_photo(store: Store, owner: str, piece: Kept) -> Photo:
+def open_photo(store: Store, owner: str, piece: StoredItem) -> Photo:
     return Photo(piece.name, Image.open(io.BytesIO(photo_bytes(store, owner, piece.digest))).convert("RGB"))
 
 
@@ -66,17 +66,17 @@ def put_photo(connection: Connection, owner: str, digest: str, content: Callable
     connection.execute(insert(photos).values(owner=owner, digest=digest, size=len(new), content=new))
 
 
-def put_copies(connection: Connection, owner: str, holder: str, kept: Sequence[Kept], open_: Opener) -> None:
+def put_copies(connection: Connection, owner: str, holder: str, kept: Sequence[StoredItem], open_: Opener) -> None:
     for position, piece in enumerate(kept):
         put_photo(connection, owner, piece.digest, lambda piece=piece: packed(open_(piece)))  # type: ignore[misc]
         connection.execute(insert(copies).values(holder=holder, position=position, owner=owner, **asdict(piece)))
 
 
-def read_copies(connection: Connection, which: ColumnElement[bool]) -> dict[str, list[Kept]]:
+def read_copies(connection: Connection, which: ColumnElement[bool]) -> dict[str, list[StoredItem]]:
     """Each holder's pieces, in order."""
     held = defaultdict(list)
     for row in connection.execute(select(copies).where(which).order_by(copies.c.position)):
-        held[row.holder].append(Kept.of(row))
+        held[row.holder].append(StoredItem.of(row))
     return held
 
 

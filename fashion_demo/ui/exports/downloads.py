@@ -9,10 +9,10 @@ from starlette.datastructures import QueryParams
 
 from fashion_demo.errors import InputError
 from fashion_demo.pilot import report
-from fashion_demo.pilot.looks import find_look, list_looks
 from fashion_demo.pilot.personal import personal_files
 from fashion_demo.pilot.training_set import training_files
-from fashion_demo.pilot.wardrobes import list_captions
+from fashion_demo.store.looks import find_look, list_looks
+from fashion_demo.store.wardrobes import list_captions
 from fashion_demo.tables import spreadsheet
 from fashion_demo.ui.tabs.lead import everyones_votes
 from fashion_demo.ui.visit import Visit
@@ -21,27 +21,27 @@ _CAPTION_COLUMNS = ("occasion", "style", "season", "style_caption", "attribute_c
 
 
 def _look(visit: Visit, query: QueryParams, path: Path) -> str:
-    from fashion_demo.ui import exports  # matplotlib is slow to import
+    from fashion_demo.ui.exports import sheets
 
     look = find_look(visit.store, visit.owner, query.get("look", ""))
-    exports.write_look(look, visit.worn_in(look), path)
+    sheets.write_look(look, visit.worn_in(look), path)
     return (" ".join(re.findall(r"[^\W_]+", look.name))[:60] or "Look") + ".png"
 
 
 def _lookbook(visit: Visit, query: QueryParams, path: Path) -> str:
-    from fashion_demo.ui import exports
+    from fashion_demo.ui.exports import sheets
 
     if not (looks := list_looks(visit.store, visit.owner, query.getlist("look"))):
         raise InputError("Tick the looks that you want in the lookbook.")
-    exports.write_lookbook(((look, visit.worn_in(look)) for look in looks), path)
+    sheets.write_lookbook(((look, visit.worn_in(look)) for look in looks), path)
     return "Lookbook.pdf"
 
 
 def _heatmaps(visit: Visit, query: QueryParams, path: Path) -> str:
-    from fashion_demo.ui import exports
+    from fashion_demo.ui.exports import sheets
 
     photo = visit.garment(query.get("ref", "")).open()
-    exports.write_contact_sheet(photo.image, visit.caption(photo), path)
+    sheets.write_contact_sheet(photo.image, visit.caption(photo), path)
     return "Heatmaps.png"
 
 

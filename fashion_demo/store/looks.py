@@ -8,9 +8,9 @@ from sqlalchemy import delete, insert, select, update
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_LOOKS, MAX_NAME, MAX_NOTE, checked_text
-from fashion_demo.pilot.pieces import Kept, Opener, check_room, drop_unused_photos, put_copies, read_copies
-from fashion_demo.pilot.schema import copies, looks
-from fashion_demo.pilot.store import Store, now
+from fashion_demo.store.database import Store, now
+from fashion_demo.store.items import Opener, StoredItem, check_room, drop_unused_photos, put_copies, read_copies
+from fashion_demo.store.schema import copies, looks
 
 _GONE = "That look is not among your saved looks."
 
@@ -22,11 +22,11 @@ class Look:
     note: str | None
     score: float
     reason: str
-    pieces: list[Kept]
+    pieces: list[StoredItem]
 
 
 def save_look(
-    store: Store, owner: str, name: str | None, pieces: Sequence[Kept], open_: Opener, score: float, reason: str
+    store: Store, owner: str, name: str | None, pieces: Sequence[StoredItem], open_: Opener, score: float, reason: str
 ) -> Look:
     name = checked_text(name, MAX_NAME, "name")
     with store.writing() as connection:

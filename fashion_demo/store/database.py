@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from fashion_demo.errors import StoreError
 from fashion_demo.paths import home
-from fashion_demo.pilot import schema
+from fashion_demo.store import schema
 
 
 def default_path() -> Path:
@@ -27,7 +27,7 @@ class Store:
     def __init__(self, url: str | None = None) -> None:
         try:
             address = make_url(url) if url else make_url("sqlite://").set(database=str(default_path()))
-        except (ArgumentError, ValueError):
+        except ArgumentError, ValueError:
             raise StoreError("The database URL is not of the form postgresql://user:password@host/name.") from None
         if address.drivername in ("postgres", "postgresql"):
             address = address.set(drivername="postgresql+psycopg")
@@ -82,7 +82,7 @@ class Store:
             from alembic import command, config  # slow to import, and seldom needed
 
             settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option("script_location", "fashion_demo.pilot:migrations")
+            settings.set_main_option("script_location", "fashion_demo.store:migrations")
             if self.path:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # or a kill could leave half of the tables
             command.upgrade(settings, "head")

@@ -6,14 +6,14 @@ from typing import Literal
 from PIL import Image, ImageDraw
 
 from fashion_demo.backbone.framing import find_garment
-from fashion_demo.ui.shelf import Garment
+from fashion_demo.ui.wardrobe import WardrobeItem
 
 Kind = Literal["small", "whole", "cutout"]
 
 _SIDES = {"small": 240, "whole": 768, "cutout": 520}
 
 
-def picture(garment: Garment, kind: Kind) -> bytes:
+def picture(garment: WardrobeItem, kind: Kind) -> bytes:
     image = garment.open().image
     image = image.copy() if kind == "whole" else _cropped(image)
     image.thumbnail((_SIDES[kind], _SIDES[kind]))
@@ -29,7 +29,7 @@ def _cropped(image: Image.Image) -> Image.Image:
 
 def _cutout(image: Image.Image) -> Image.Image:
     """The piece alone where that comes out clean, and otherwise its photo with round corners."""
-    from fashion_demo.cutouts import clean_cutout  # SciPy is slow to import
+    from fashion_demo.backbone.cutouts import clean_cutout  # SciPy is slow to import
 
     if cutout := clean_cutout(image):
         return cutout
