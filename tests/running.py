@@ -79,7 +79,7 @@ class Server:
             stdout=subprocess.PIPE,
             text=True,
         )
-        assert any(f"is at {self.url}" in line for line in self.process.stdout)
+        assert any(f"is at {self.url}" in line for line in self.process.stdout), "the server did not start"
         return self
 
     def __exit__(self, *_):

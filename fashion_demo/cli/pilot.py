@@ -23,11 +23,16 @@ def _setting(name: str, text: str) -> Any:
 def serve(
     port: Annotated[int, _setting("PORT", "The port to listen on.")] = 7860,
     host: Annotated[str | None, _setting("HOST", "The address [default: localhost; on a Space, all].")] = None,
+    root_path: Annotated[
+        str,
+        Option(envvar=["FASHION_DEMO_ROOT_PATH", "GRADIO_ROOT_PATH"], help="The sub-path behind a proxy, as /styling."),
+    ] = "",
     catalog: Annotated[
         Path | None, _setting("CATALOG", "A folder of photos, in place of the starter wardrobe.")
     ] = None,
     fusion_model: FusionModel = None,
     caption_model: CaptionModel = None,
+    segmenter: Annotated[str | None, _setting("SEGMENTER", "The segmenter: a folder or a Hub id.")] = None,
     compare: Annotated[str | None, _setting("COMPARE", "Other outfit models to offer, with commas.")] = None,
     database_url: DatabaseUrl = None,
     mirror: Annotated[str | None, _setting("MIRROR", "A private Hub dataset that keeps a copy of the store.")] = None,
@@ -41,11 +46,13 @@ def serve(
         compare,
         users,
         admins,
+        root_path,
         port=port,
         host=host,
         catalog=catalog,
         fusion_model=fusion_model,
         caption_model=caption_model,
+        segmenter=segmenter,
         database_url=database_url,
         mirror=mirror,
     )

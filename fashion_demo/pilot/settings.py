@@ -1,9 +1,11 @@
 """How the server is set up."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+from urllib.parse import urlsplit
 
 from fashion_demo.errors import InputError
 
@@ -12,9 +14,11 @@ from fashion_demo.errors import InputError
 class Settings:
     port: int = 7860
     host: str | None = None
+    root_path: str = ""  # where a proxy puts the app, such as /styling
     catalog: Path | None = None
     fusion_model: str | None = None
     caption_model: str | None = None
+    segmenter: str | None = None
     compare: tuple[str, ...] | None = None  # None: the paper's four fusions
     database_url: str | None = field(default=None, repr=False)
     mirror: str | None = None
@@ -22,7 +26,9 @@ class Settings:
     admins: tuple[str, ...] = ()
 
     @classmethod
-    def parse(cls, compare: str | None, users: str | None, admins: str | None, **plain: object) -> Self:
+    def parse(
+        cls, compare: str | None, users: str | None, admins: str | None, root_path: str = "", **plain: Any
+    ) -> Self:
         logins = [entry.partition(":") for entry in _listed(users)]
         if not all(name and password for name, _, password in logins) or (users and not logins):
             raise InputError("Give the users as name:password,name:password. A password cannot hold a comma.")
@@ -30,11 +36,14 @@ class Settings:
         if len(passwords) < len(logins):
             raise InputError("Two users have the same name.")
         others = None if compare is None else _listed(compare)
-        return cls(compare=others, users=passwords, admins=_listed(admins), **plain)  # type: ignore[arg-type]
+        root_path = f"/{urlsplit(root_path).path.strip('/')}".rstrip("/")
+        return cls(compare=others, users=passwords, admins=_listed(admins), root_path=root_path, **plain)
 
     def __post_init__(self) -> None:
         if self.port not in range(1, 65536):
             raise InputError(f"The port must be from 1 to 65535, not {self.port}.")
+        if not re.fullmatch(r"(/[\w.~-]+)*", self.root_path, re.ASCII):
+            raise InputError(f"The root path must be like /styling, not {self.root_path}.")
         if self.mirror and self.database_url:
             raise InputError("Set a database URL or a mirror, not both: the mirror copies the SQLite store.")
         if not self.hub_sign_in and (strangers := [name for name in self.admins if name not in self.users]):

@@ -7,12 +7,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, create_engine, event, inspect, make_url, select, text, update
+from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, select, text, update
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+lazy from alembic import command, config
+lazy from psycopg import pq
 
 from fashion_demo.errors import StoreError
 from fashion_demo.paths import home
 from fashion_demo.store import schema
+
+_OTHER_DRIVERS_OPTIONS = frozenset(
+    {"pgbouncer", "supa", "pool_mode", "connection_limit", "pool_timeout", "socket_timeout", "statement_cache_size"}
+)
+_MIGRATION_LOCK = 0xFA5410  # any number that other programs on the same PostgreSQL are unlikely to use
 
 
 def default_path() -> Path:
@@ -24,23 +31,19 @@ def now() -> datetime:
 
 
 class Store:
-    def __init__(self, url: str | None = None) -> None:
-        try:
-            address = make_url(url) if url else make_url("sqlite://").set(database=str(default_path()))
-        except ArgumentError, ValueError:
-            raise StoreError("The database URL is not of the form postgresql://user:password@host/name.") from None
-        if address.drivername in ("postgres", "postgresql"):
-            address = address.set(drivername="postgresql+psycopg")
-        if address.drivername not in ("sqlite", "postgresql+psycopg"):
-            raise StoreError(f"The database must be SQLite or PostgreSQL, not {address.drivername}.")
+    def __init__(self, url: str | Path | None = None) -> None:
+        address = _address(url or default_path())
         self.path = Path(address.database or "") if address.drivername == "sqlite" else None
         if self.path:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        patience = {"timeout": 30} if self.path else {"connect_timeout": 10}
-        self.engine = create_engine(address, connect_args=patience, pool_pre_ping=not self.path, hide_parameters=True)
+        # A transaction pooler hands each transaction to any connection, which would not know a prepared statement.
+        options = {"timeout": 30} if self.path else {"prepare_threshold": None}
+        self.engine = create_engine(address, connect_args=options, pool_pre_ping=not self.path, hide_parameters=True)
         if self.path:
             event.listen(self.engine, "connect", _tune_sqlite)
         self._turn = threading.Lock()  # SQLite would make waiting writers sleep and poll
+        self._counting = threading.Lock()
+        self._changes_seen = self._outside_changes = 0
         self._migrate()
 
     @contextmanager
@@ -55,9 +58,12 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that is on disk by the time that the block ends."""
-        with self._turn, self.reading() as connection, connection.begin():
-            connection.execute(update(schema.state).values(changes=schema.state.c.changes + 1))
-            yield connection
+        changes = schema.state.c.changes
+        with self._turn, self.reading() as connection:
+            with connection.begin():
+                count = connection.scalar(update(schema.state).values(changes=changes + 1).returning(changes))
+                yield connection
+            self._count(count or 0, own=1)
 
     def version(self) -> tuple[str, int]:
         """Which store this is, and how many times it has been written to."""
@@ -65,28 +71,67 @@ class Store:
             identity, changes = connection.execute(select(schema.state)).one()
         return identity, changes
 
+    def outside_changes(self) -> int:
+        """A number that grows when another server or the mirror has written, so that caches can be dropped."""
+        return self._count(self.version()[1], own=0)
+
     def scrub(self) -> None:
         """Leave nothing that was deleted in SQLite's log."""
         if self.path:
             with self.reading() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def _count(self, changes: int, own: int) -> int:
+        with self._counting:
+            self._outside_changes += changes > self._changes_seen + own
+            self._changes_seen = max(self._changes_seen, changes)
+            return self._outside_changes
+
     def _migrate(self) -> None:
         with self.reading() as connection:
             known = inspect(connection).has_table("alembic_version")
             found = connection.scalar(text("SELECT version_num FROM alembic_version")) if known else None
-            if found == schema.FORMAT:
-                return
             if found and int(found) > int(schema.FORMAT):
                 raise StoreError(f"The store has format {found}, from a later release. Upgrade Fashion Demo.")
-            from alembic import command, config  # slow to import, and seldom needed
+            if found != schema.FORMAT:
+                upgrade(connection, schema.FORMAT)
 
-            settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option("script_location", "fashion_demo.store:migrations")
-            if self.path:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")  # or a kill could leave half of the tables
-            command.upgrade(settings, "head")
-            connection.commit()
+
+def upgrade(connection: Connection, format_: str) -> None:
+    """Migrate in one transaction, which a second server that starts at the same time waits for."""
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", "fashion_demo.store:migrations")
+    sqlite = connection.dialect.name == "sqlite"
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    command.upgrade(settings, format_)
+    connection.commit()
+
+
+def _address(url: str | Path) -> URL:
+    if isinstance(url, Path):
+        return URL.create("sqlite", database=str(url))
+    try:
+        address = make_url(url.strip())
+    except ArgumentError, ValueError:
+        raise StoreError("The database URL is not of the form postgresql://user:password@host/name.") from None
+    if address.drivername == "sqlite":
+        return address
+    if address.get_backend_name() not in ("postgres", "postgresql"):
+        raise StoreError(f"The database must be SQLite or PostgreSQL, not {address.drivername}.")
+    return address.set(drivername="postgresql+psycopg", query=_libpq_options(address))
+
+
+def _libpq_options(address: URL) -> dict[str, Any]:
+    """Hosts add options for other drivers to their URLs. Only those that change nothing here are dropped."""
+    options = {"connect_timeout": "10"} | {k: v for k, v in address.query.items() if k not in _OTHER_DRIVERS_OPTIONS}
+    if options.get("schema") == "public":
+        del options["schema"]
+    if options.get("ssl") in ("true", "require"):
+        del options["ssl"]
+        options.setdefault("sslmode", "require")
+    if unknown := options.keys() - {option.keyword.decode() for option in pq.Conninfo.get_defaults()}:
+        raise StoreError(f"PostgreSQL has no connection option “{min(unknown)}”. Take it out of the database URL.")
+    return options
 
 
 def _tune_sqlite(connection: Any, _: object) -> None:

@@ -1,40 +1,34 @@
-"""Starting and stopping the server, with Gradio's open-by-default parts closed."""
+"""Starting and stopping the server."""
 
-import os
 import signal
 import threading
+
+from starlette.middleware import Middleware
+lazy import gradio as gr
+lazy import joblib
+lazy import torch
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_QUEUE
 from fashion_demo.pilot.settings import Settings
+from fashion_demo.ui.server import gradio_internals, uploads
+from fashion_demo.ui.server.gate import Gate
+from fashion_demo.ui.server.logins import Logins
+lazy from fashion_demo.ui.page import build_page
+lazy from fashion_demo.ui.server.routes import STATIC, Routes
+lazy from fashion_demo.ui.studio import Studio
 
 
 def run(settings: Settings) -> None:
-    from fashion_demo.ui.server import uploads
-
-    # Gradio reads these when it is imported.
-    os.environ.update(
-        GRADIO_ANALYTICS_ENABLED="False",
-        GRADIO_ANALYTICS_CACHE_FREQUENCY=str(10**12),  # or each call sums up the last 10,000 for a page that is off
-        GRADIO_TEMP_DIR=str(uploads.folder()),
-    )
-
-    import gradio as gr
-    import joblib
-    import torch
-    from starlette.middleware import Middleware
-
-    from fashion_demo.ui.page import build_page
-    from fashion_demo.ui.server.routes import STATIC, Routes
-    from fashion_demo.ui.server.visitors import Gate
-    from fashion_demo.ui.studio import Studio
-
+    gradio_internals.configure(uploads.folder())
     # A container can see far more cores than it may use, and torch would start a thread for each.
     torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
     studio = Studio(settings)
     page = build_page(studio).queue(max_size=MAX_QUEUE, api_open=False)
-    for block in page.blocks.values():
-        block.async_move_resource_to_block_cache = _leave_in_place
+    gradio_internals.stop_downloads(page)
+    logins = Logins(settings)
+    routes = [*logins.routes(), *Routes(studio).all()]
+    gate = Middleware(Gate, settings=settings, logins=logins, own_routes=routes)
     styles = "".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.css")))
     theme = gr.themes.Base(primary_hue="stone", neutral_hue="stone", font=["system-ui"], font_mono=["monospace"])
     stopping = threading.Event()
@@ -44,8 +38,8 @@ def run(settings: Settings) -> None:
         page.launch(
             server_name=settings.address,
             server_port=settings.port,
-            auth=list(settings.users.items()) or None,
-            app_kwargs={"routes": Routes(studio).all(), "middleware": [Middleware(Gate, settings=settings)]},
+            root_path=settings.root_path,
+            app_kwargs={"routes": list(routes), "middleware": [gate]},
             theme=theme.set(body_background_fill="#fbf9f6", body_background_fill_dark="#171513"),
             head=f"<style>{styles}</style>",
             favicon_path=STATIC / "icon.svg",
@@ -64,14 +58,9 @@ def run(settings: Settings) -> None:
         raise InputError(
             f"{settings.address} port {settings.port} is in use or closed. Choose another with --port."
         ) from error
-    print(f"Fashion Demo is at {page.local_url}", flush=True)
+    print(f"Fashion Demo is at {page.local_url}{f'{settings.root_path}/'[1:]}", flush=True)
     studio.start()
     while not stopping.wait(0.5):
         pass
     page.close(verbose=False)
     studio.stop()
-
-
-async def _leave_in_place(path: str | None) -> str | None:
-    """Gradio would download a file that is given as a URL. `uploads.taken` refuses it instead."""
-    return path
