@@ -2,15 +2,21 @@
 
 import hashlib
 import io
+import math
 import os
+import threading
 import warnings
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+lazy import tifffile
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_MEGABYTES, MAX_MEGAPIXELS
@@ -24,6 +30,9 @@ SUFFIXES = frozenset(suffix for suffix, format_ in Image.registered_extensions()
 MIN_SIDE = 16
 WORKING_SIDE = 768  # enough for the page and for a crop of a small piece
 
+_MOST_BYTES = 1.2e9  # of memory to read one photo
+_LARGE_BYTES = 1e8  # photos that need more are read one at a time
+_LARGE_PHOTO_TURN = threading.RLock()
 _SRGB = ImageCms.createProfile("sRGB")
 _TOO_MANY_PIXELS = f"has more than {MAX_MEGAPIXELS} megapixels. Save a smaller copy."
 
@@ -47,7 +56,7 @@ class Photo:
         return hash(self.digest)
 
 
-PhotoSource = str | os.PathLike[str] | Image.Image | Photo
+type PhotoSource = str | os.PathLike[str] | Image.Image | Photo
 
 
 def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
@@ -59,7 +68,11 @@ def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
     path = getattr(source, "filename", "") if isinstance(source, Image.Image) else source
     name = name or Path(path).name or "The photo"
     try:
-        image = _standardise(source) if isinstance(source, Image.Image) else _read(Path(source))
+        if isinstance(source, Image.Image):
+            _check_size(source.size)
+            image = _standardise(ImageOps.exif_transpose(source))  # of a copy
+        else:
+            image = _read(Path(source))
     except InputError as error:
         raise InputError(f"{name} {error}") from None
     except Image.DecompressionBombError:
@@ -72,7 +85,9 @@ def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
         raise InputError(f"{name} was not found at {path}.") from None
     except PermissionError:
         raise InputError(f"{name} cannot be opened: permission denied.") from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:  # each decoder has its own
+    except MemoryError:
+        raise InputError(f"{name} is too large for the memory that is free. Save a smaller copy.") from None
+    except Exception as error:  # each decoder has its own
         raise InputError(f"{name} is cut off or damaged. Save or send it again.") from error
     return Photo(name, image)
 
@@ -85,30 +100,90 @@ def _read(path: Path) -> Image.Image:
         raise InputError("is empty. Save or send it again.")
     if size > MAX_MEGABYTES * 1e6:
         raise InputError(f"is larger than {MAX_MEGABYTES} MB. Save a smaller copy.")
-    with Image.open(path, formats=FORMATS) as image:
-        _check_size(image)
-        image.draft(None, _working_size(image))  # a JPEG then decodes at down to an eighth of its size
-        return _standardise(image)
+    with _turn_if_large(4 * size):  # some decoders hold copies of the file
+        try:
+            image = Image.open(path, formats=FORMATS)
+        except UnidentifiedImageError:
+            return _read_float_colour_tiff(path)
+        with closing(image):
+            _check_size(image.size)
+            with _room_to_decode(image.size, _bytes_per_pixel(image)):
+                image.draft(None, _working_size(image.size))  # a JPEG then decodes at down to an eighth of its size
+                ImageOps.exif_transpose(image, in_place=True)
+                return _standardise(image)
 
 
-def _check_size(image: Image.Image) -> None:
-    if image.width * image.height > MAX_MEGAPIXELS * 1e6:
+def _read_float_colour_tiff(path: Path) -> Image.Image:
+    """What photo editors call a 32-bit TIFF, which Pillow does not open."""
+    try:
+        tiff = tifffile.TiffFile(path)
+    except tifffile.TiffFileError:
+        raise UnidentifiedImageError from None
+    with tiff:
+        page = tiff.pages.first
+        if page.sampleformat != tifffile.SAMPLEFORMAT.IEEEFP or page.photometric != tifffile.PHOTOMETRIC.RGB:
+            raise UnidentifiedImageError
+        _check_size(size := (page.imagewidth, page.imagelength))
+        with _room_to_decode(size, 3 * page.nbytes / math.prod(size)):
+            try:
+                levels = np.moveaxis(page.asarray(maxworkers=1), page.axes.index("S"), -1)
+            except ValueError, ImportError, NotImplementedError:
+                raise InputError("is a 32-bit TIFF that is compressed or damaged. Save it with 8 or 16 bits.") from None
+            has_alpha = page.extrasamples[:1] in ((1,), (2,))
+            image = Image.fromarray(_to_bytes(levels[..., : 3 + has_alpha]))
+            image.getexif()[ExifTags.Base.Orientation] = int(page.tags.valueof("Orientation", 1))
+            ImageOps.exif_transpose(image, in_place=True)
+            return _standardise(image)
+
+
+def _check_size(size: tuple[int, int]) -> None:
+    if math.prod(size) > MAX_MEGAPIXELS * 1e6:
         raise InputError(_TOO_MANY_PIXELS)
-    if min(_working_size(image)) < MIN_SIDE:
-        raise InputError(f"is too small or narrow to show a piece ({image.width} × {image.height} pixels).")
+    if min(_working_size(size)) < MIN_SIDE:
+        raise InputError(f"is too small or narrow to show a piece ({size[0]} × {size[1]} pixels).")
 
 
-def _working_size(image: Image.Image) -> tuple[int, int]:
-    scale = WORKING_SIDE / max(WORKING_SIDE, *image.size)
-    return round(image.width * scale), round(image.height * scale)
+def _bytes_per_pixel(image: Image.Image) -> int:
+    """The most memory that reading a file of this kind was measured to take."""
+    match image.format:
+        case "JPEG" | "MPO":
+            return 9 if image.info.get("progressive") else 3
+        case "HEIF":
+            from_a_phone = (image.mode, image.info.get("bit_depth"), image.info.get("chroma")) == ("RGB", 8, 420)
+            return 8 if from_a_phone else 21
+        case "AVIF":
+            return 20
+        case "WEBP":
+            return 16 if getattr(image, "is_animated", False) else 12
+        case "TIFF":
+            return 12
+    return 9
 
 
-def _standardise(source: Image.Image) -> Image.Image:
-    _check_size(source)
-    image = _eight_bit(ImageOps.exif_transpose(source))
-    image = image.resize(_working_size(image), Image.Resampling.BICUBIC, reducing_gap=2.0)
+def _room_to_decode(size: tuple[int, int], bytes_per_pixel: float) -> AbstractContextManager[object]:
+    if math.prod(size) > (most := _MOST_BYTES / bytes_per_pixel):
+        raise InputError(f"has more than {most // 1e6:.0f} megapixels, the most for its format. Save it as a JPEG.")
+    return _turn_if_large(math.prod(size) * bytes_per_pixel)
+
+
+def _turn_if_large(memory: float) -> AbstractContextManager[object]:
+    return _LARGE_PHOTO_TURN if memory > _LARGE_BYTES else nullcontext()
+
+
+def _working_size(size: tuple[int, int]) -> tuple[int, int]:
+    scale = WORKING_SIDE / max(WORKING_SIDE, *size)
+    return round(size[0] * scale), round(size[1] * scale)
+
+
+def _standardise(upright: Image.Image) -> Image.Image:
+    """Closes the image that it is given, to free its memory early."""
+    profile = upright.info.get("icc_profile")
+    if (image := _eight_bit(upright)) is not upright:
+        upright.close()
+    image = image.resize(_working_size(image.size), Image.Resampling.BICUBIC, reducing_gap=2.0)
+    upright.close()
     alpha = image.getchannel("A") if image.has_transparency_data else None
-    colours = _to_srgb(image.convert(image.mode.removesuffix("A")), source.info.get("icc_profile"))
+    colours = _to_srgb(image.convert(image.mode.removesuffix("A")), profile)
     canvas = Image.new("RGB", image.size, "white")  # a new image also leaves EXIF and GPS data behind
     canvas.paste(colours, mask=alpha)
     return canvas
@@ -116,15 +191,31 @@ def _standardise(source: Image.Image) -> Image.Image:
 
 def _eight_bit(image: Image.Image) -> Image.Image:
     """The image as L, LA, RGB, RGBA or CMYK."""
-    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit greys to white
+    if image.mode == "F" or image.mode.startswith("I"):  # Pillow's own conversion clips these to black or white
         levels = np.asarray(image)
-        grey = Image.fromarray((levels / 257).round().clip(0, 255).astype(np.uint8))
+        grey = Image.fromarray(_to_bytes(levels))
         if "transparency" in image.info:
             grey.putalpha(Image.fromarray(levels != image.info["transparency"]))
         return grey
     if image.has_transparency_data:
-        return image.convert("LA" if image.mode in ("L", "LA") else "RGBA")
-    return image if image.mode in ("L", "RGB", "CMYK") else image.convert("RGB")
+        mode = "LA" if image.mode in ("L", "LA") else "RGBA"
+    else:
+        mode = image.mode if image.mode in ("L", "CMYK") else "RGB"
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _to_bytes(levels: NDArray[Any]) -> NDArray[np.uint8]:
+    """Deep pixels as 0 to 255, a strip at a time so that no wide copy of them is made."""
+    strips = [slice(top, top + 64) for top in range(0, len(levels), 64)]
+    if levels.dtype.kind == "u":
+        white = 65535
+    else:  # a file does not say what its white is, and highlights may pass it
+        brightest = max(np.max(levels[strip], where=np.isfinite(levels[strip]), initial=0) for strip in strips)
+        white = next((usual for usual in (1, 255, 65535) if float(brightest) <= 4 * usual), float(brightest))
+    result = np.empty(levels.shape, np.uint8)
+    for strip in strips:
+        result[strip] = np.nan_to_num(levels[strip].astype(np.float32) * (255 / white)).clip(0, 255).round()
+    return result
 
 
 def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
