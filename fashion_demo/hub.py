@@ -1,21 +1,33 @@
-"""Model files from a folder or from the Hugging Face Hub."""
+"""Talking to the Hugging Face Hub: fetching a model's files, committing, and saying why either failed."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import batched
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, hf_hub_download, try_to_load_from_cache
 
 from fashion_demo.errors import FashionDemoError, ModelError
 
-_CAUSES = {
-    401: "the Hub refused the token, or there is no such repo",
-    403: "the token may not do this",
-    404: "there is no such repo, revision or file",
-    429: "the Hub's rate limit was reached; wait a few minutes",
-}
+_CAUSES = frozendict(
+    {
+        401: "the Hub refused the token, or there is no such repo",
+        402: "the account's plan does not allow this",
+        403: "the token may not do this",
+        404: "there is no such repo, revision or file",
+        429: "the Hub's rate limit was reached; wait a few minutes",
+    }
+)
 _ADVICE = "Check the name, the connection to the Hub, and HF_TOKEN"
+_COMMIT_ID = re.compile(r"[0-9a-f]{40}")
+_FILES_A_COMMIT = 100  # the most that the Hub advises
+
+
+def status_of(error: BaseException) -> int:
+    """The HTTP status behind an error, or 0."""
+    return getattr(getattr(error, "response", None) or getattr(error.__cause__, "response", None), "status_code", 0)
 
 
 @contextmanager
@@ -26,9 +38,7 @@ def explained(kind: type[FashionDemoError], what: str, advice: str = _ADVICE) ->
     except FashionDemoError:
         raise
     except Exception as error:  # the Hub client lets its HTTP library's errors through
-        status = getattr(
-            getattr(error, "response", None) or getattr(error.__cause__, "response", None), "status_code", 0
-        )
+        status = status_of(error)
         said = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         cause = _CAUSES.get(status, "the Hub is down" if status >= 500 else said)
         raise kind(f"{what}: {cause}. {advice}.") from error
@@ -44,8 +54,27 @@ def fetch(source: str | os.PathLike[str], files: Sequence[str], revision: str | 
     advice = f"{_ADVICE} if the repo is private; or copy HF_HOME from a machine that has the model"
     with explained(ModelError, f"{source} is not a folder here and could not be downloaded", advice):
         for name in files:
-            # A pinned revision never changes, so it needs no network once it is here.
-            known = revision and try_to_load_from_cache(source, name, revision=revision)
+            # A commit never changes, so it needs no network once it is here. A branch or a tag can move.
+            known = _COMMIT_ID.fullmatch(revision or "") and try_to_load_from_cache(source, name, revision=revision)
             folder = Path(known if isinstance(known, str) else hf_hub_download(source, name, revision=revision)).parent
             revision = folder.name  # the commit, so that all files are of one
     return folder
+
+
+def commit(
+    api: HfApi,
+    repo: str,
+    repo_type: str,
+    changes: Sequence[CommitOperationAdd | CommitOperationDelete],
+    message: str,
+    parent: str | None = None,
+) -> str | None:
+    """Make the changes in order, in as many commits as they need, and return the last one's id.
+
+    With a `parent`, each is refused if another commit got in before it.
+    """
+    head = parent
+    for batch in batched(changes, _FILES_A_COMMIT, strict=False):
+        after = head if parent else None
+        head = api.create_commit(repo, batch, commit_message=message, repo_type=repo_type, parent_commit=after).oid
+    return head

@@ -1,19 +1,23 @@
 """Commands for the lead who runs and shares a pilot."""
 
+import sys
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from fashion_demo.cli.options import CaptionModel, DatabaseUrl, FusionModel, Json, show
 from fashion_demo.errors import InputError
 from fashion_demo.files import replacing
-
-if TYPE_CHECKING:
-    from fashion_demo.store.database import Store
-    from fashion_demo.store.votes import Vote
+lazy from fashion_demo.pilot import publishing, report
+lazy from fashion_demo.pilot.settings import Settings
+lazy from fashion_demo.pilot.space import plan
+lazy from fashion_demo.pilot.training_set import training_files
+lazy from fashion_demo.store.database import Store
+lazy from fashion_demo.store.votes import Vote, list_votes
+lazy from fashion_demo.ui.server.launch import run
 
 
 def _setting(name: str, text: str) -> Any:
@@ -40,8 +44,6 @@ def serve(
     admins: Annotated[str | None, _setting("ADMINS", "The logins that may read all feedback, with commas.")] = None,
 ) -> None:
     """Serve the page."""
-    from fashion_demo.pilot.settings import Settings
-
     settings = Settings.parse(
         compare,
         users,
@@ -56,9 +58,6 @@ def serve(
         database_url=database_url,
         mirror=mirror,
     )
-
-    from fashion_demo.ui.server.launch import run
-
     run(settings)
 
 
@@ -76,11 +75,6 @@ def feedback(
     as_json: Json = False,
 ) -> None:
     """Report how often stylists agreed with the models, and export their votes."""
-    from fashion_demo.pilot import report
-    from fashion_demo.pilot.training_set import training_files
-    from fashion_demo.store.database import Store
-    from fashion_demo.store.votes import list_votes
-
     store = Store(database_url)
     votes = list_votes(store)
     for path, export in ((csv, report.as_csv), (jsonl, report.as_jsonl)):
@@ -123,24 +117,29 @@ def _replayed(store: Store, votes: list[Vote], fusion: str | None, captions: str
 
 
 def publish(
-    space: Annotated[str, Argument(help="The Space, as owner/name. The models' names start with it.")],
+    space: Annotated[str, Argument(help="The Space, as owner/name. The other repos' names start with it.")],
     fusion_model: Annotated[Path | None, Option(help="An outfit checkpoint, in place of the bundled one.")] = None,
     caption_model: Annotated[Path | None, Option(help="A caption checkpoint, in place of the bundled one.")] = None,
     public: Annotated[bool, Option("--public", help="Let anyone see the models and the Space.")] = False,
-    sign_in: Annotated[bool, Option("--sign-in", help="Make visitors sign in with Hugging Face.")] = False,
+    sign_in: Annotated[
+        bool | None, Option(help="Make visitors sign in with Hugging Face [default: as the Space has it now].")
+    ] = None,
+    org: Annotated[str | None, Option(help='Let only this organisation\'s members sign in; "" lifts that.')] = None,
     space_token: Annotated[str | None, _setting("SPACE_TOKEN", "A token to give the Space as a secret.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the files and upload nothing.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Upload the checkpoints to the Hub, and create a Space that loads them."""
-    from fashion_demo.pilot import publishing
-
-    repos = publishing.plan(space, fusion_model, caption_model, sign_in)
-    lines = [f"{'public' if public else 'private'} {repo.type} {repo.id}" for repo in repos]
-    if dry_run:
-        lines = ["\n  ".join([line, *repo.files]) for line, repo in zip(lines, repos, strict=True)]
-    else:
-        publishing.publish(repos, public, space_token)
-        if not public and not space_token:
-            lines.append("To let the Space read its private models, add a token as its secret HF_TOKEN.")
-    show([{"id": r.id, "type": r.type, "private": not public, "files": list(r.files)} for r in repos], lines, as_json)
+    """Upload the checkpoints to the Hub, and create a Space that loads them and a dataset that keeps its work."""
+    access = publishing.Access(public, sign_in, org, space_token)
+    repos = plan(space, fusion_model, caption_model)
+    repos, notes = (repos, []) if dry_run else publishing.publish(repos, access)
+    listed = [{"id": r.id, "type": r.type, "private": access.is_private(r), "files": list(r.files)} for r in repos]
+    lines = [
+        "\n  ".join(
+            [f"{'private' if access.is_private(r) else 'public'} {r.type} {r.id}", *(r.files if dry_run else ())]
+        )
+        for r in repos
+    ]
+    show(listed, lines, as_json)
+    for note in notes:
+        print(note, file=sys.stderr if as_json else sys.stdout)

@@ -1,94 +1,106 @@
-"""The checkpoints as Hub model repos, and a Space that loads them by id and revision."""
+"""Creating or updating a Space, which loads its models by id and revision and keeps its store in a private dataset."""
 
-from dataclasses import dataclass
-from pathlib import Path
+import tempfile
+from dataclasses import dataclass, field, replace
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, SpaceCard
-from huggingface_hub.utils import HFValidationError, validate_repo_id
+from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 
 from fashion_demo import hub
-from fashion_demo.captions.model import CaptionModel
-from fashion_demo.checkpoints import CONFIG, WEIGHTS
 from fashion_demo.errors import InputError, ModelError
-from fashion_demo.outfits.model import PAPER_FUSIONS, OutfitModel
-from fashion_demo.paths import ASSETS, CHECKPOINTS, PACKAGE, SHIPPED, STARTER_WARDROBE
+from fashion_demo.pilot.space import CARD, Repo, space_card
 
-_CODE = (".py", ".html", ".css", ".js", ".md", ".svg")
-_SPACE_TEXT = "# Fashion Demo\n\nBuild and score outfits, fill in their blanks, and caption dresses.\n"
+_STORAGE = frozenset({"FASHION_DEMO_MIRROR", "FASHION_DEMO_DATABASE_URL"})
+_NO_PLAN = (
+    "A Gradio Space on a CPU needs a paid Hub plan, and {owner} has none. Subscribe at huggingface.co/pricing, "
+    "publish under an organisation that has one, or run “fashion-demo serve” on a server of your own. "
+    "Nothing was published."
+)
 
 
 @dataclass(frozen=True)
-class Repo:
-    id: str
-    type: str
-    files: dict[str, Path | bytes]
-    setting: str | None = None  # the Space's variable that names this model
+class Access:
+    public: bool = False
+    sign_in: bool | None = None  # None leaves it as the Space has it
+    organisation: str | None = None  # likewise; "" lets any account in
+    space_token: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.organisation and self.sign_in is False:
+            raise InputError("Limiting the Space to an organisation needs sign-in. Leave out --no-sign-in.")
+
+    def is_private(self, repo: Repo) -> bool:
+        return repo.type == "dataset" or not self.public
 
 
-def plan(space: str, fusion_model: Path | None, caption_model: Path | None, sign_in: bool) -> list[Repo]:
-    """Every repo and file, the Space last. Files are chosen by name, so nothing private can slip in."""
-    try:
-        validate_repo_id(space)
-    except HFValidationError:
-        space = ""
-    if "/" not in space:
-        raise InputError("Name the Space as owner/name, such as my-team/fashion-demo.")
-    outfits, captions = fusion_model or CHECKPOINTS / "outfits", caption_model or CHECKPOINTS / "captions"
-    OutfitModel.load(outfits)
-    CaptionModel.load(captions)
-    models = [("outfits", outfits, "FUSION_MODEL"), ("captions", captions, "CAPTION_MODEL")]
-    models += [(f"outfits-{name}", CHECKPOINTS / f"outfits-{name}", "COMPARE") for name in PAPER_FUSIONS]
-    repos = [
-        Repo(f"{space}-{name}", "model", _model_files(folder), f"FASHION_DEMO_{setting}")
-        for name, folder, setting in models
-    ]
-    return [*repos, Repo(space, "space", _space_files(sign_in))]
-
-
-def publish(repos: list[Repo], public: bool = False, space_token: str | None = None) -> None:
-    api, (*models, space) = HfApi(), repos
+def publish(repos: list[Repo], access: Access) -> tuple[list[Repo], list[str]]:
+    """Returns the repos that were published, and what the publisher should know."""
+    api, (*models, data, space) = HfApi(), repos
     with hub.explained(ModelError, "Publishing stopped, and can safely be run again"):
-        for repo in repos:
-            sdk = "gradio" if repo is space else None
-            api.create_repo(repo.id, repo_type=repo.type, private=not public, space_sdk=sdk, exist_ok=True)
-            if not public and not api.repo_info(repo.id, repo_type=repo.type).private:
-                raise InputError(f"{repo.id} already exists and is public. Make it private, or pass --public.")
+        _create(api, space, access)
+        secrets, variables = api.get_space_secrets(space.id), api.get_space_variables(space.id)
+        chosen = {name: variable.value for name, variable in variables.items()} | dict.fromkeys(secrets, "")
+        own_storage = any(chosen[name] != data.id for name in _STORAGE & chosen.keys())
+        used = models if own_storage else [*models, data]
+        for repo in used:
+            _create(api, repo, access)
+        sign_in, organisation = _sign_in(api, space, access)
         settings: dict[str, list[str]] = {}
-        for repo in models:
-            settings.setdefault(str(repo.setting), []).append(f"{repo.id}@{_upload(api, repo)}")
+        for repo in used:
+            settings.setdefault(str(repo.setting), []).append(
+                f"{repo.id}@{_upload(api, repo)}" if repo.files else repo.id
+            )
         for name, values in settings.items():
-            api.add_space_variable(space.id, name, ",".join(values))
-        if space_token:
-            api.add_space_secret(space.id, "HF_TOKEN", space_token)
-        _upload(api, space)
+            if chosen.get(name) != (value := ",".join(values)):  # each change restarts the Space
+                api.add_space_variable(space.id, name, value)
+        if access.space_token:
+            api.add_space_secret(space.id, "HF_TOKEN", access.space_token)
+        _upload(api, replace(space, files=space.files | {CARD: space_card(sign_in, organisation)}))
+        for repo in (*models, space) if access.public else ():  # last, when any sign-in is in place
+            api.update_repo_settings(repo.id, repo_type=repo.type, private=False)
+    notes = [f"Sign-in is {'on' if sign_in else 'off'}{f', for members of {organisation}' if organisation else ''}."]
+    if not access.space_token and "HF_TOKEN" not in secrets:
+        needs = ["read its models"] * (not access.public) + [f"keep work in {data.id}"] * (not own_storage)
+        if needs:
+            notes.append(
+                f"The Space cannot {' or '.join(needs)} yet. Make a token that may read the models and write to the "
+                "dataset, and add it as the Space's secret HF_TOKEN, or publish again with --space-token."
+            )
+    return [*used, space], notes
 
 
-def _upload(api: HfApi, repo: Repo) -> str:
+def _create(api: HfApi, repo: Repo, access: Access) -> None:
+    sdk = "gradio" if repo.type == "space" else None
+    try:
+        api.create_repo(repo.id, repo_type=repo.type, private=access.is_private(repo), space_sdk=sdk, exist_ok=True)
+    except HfHubHTTPError as error:
+        if sdk and hub.status_of(error) == 402:
+            raise InputError(_NO_PLAN.format(owner=repo.id.partition("/")[0])) from error
+        raise
+    if access.is_private(repo) and not api.repo_info(repo.id, repo_type=repo.type).private:
+        otherwise = "" if repo.type == "dataset" else ", or pass --public"
+        raise InputError(f"{repo.id} already exists and is public. Make it private{otherwise}.")
+
+
+def _sign_in(api: HfApi, space: Repo, access: Access) -> tuple[bool, str | list[str] | None]:
+    """What was asked for, and otherwise what the Space has now."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            now = SpaceCard.load(
+                api.hf_hub_download(space.id, CARD, repo_type="space", local_dir=folder)
+            ).data.to_dict()
+        except RemoteEntryNotFoundError:
+            now = {}
+    if not (bool(access.organisation or now.get("hf_oauth")) if access.sign_in is None else access.sign_in):
+        return False, None
+    return True, now.get("hf_oauth_authorized_org") if access.organisation is None else access.organisation
+
+
+def _upload(api: HfApi, repo: Repo) -> str | None:
+    # Not assets/, where a team may have put its catalogue.
     old = [name for name in api.list_repo_files(repo.id, repo_type=repo.type) if name.startswith("fashion_demo/")]
     changes: list[CommitOperationAdd | CommitOperationDelete] = [
-        *(CommitOperationDelete(name) for name in old if name not in repo.files),
         *(CommitOperationAdd(name, content) for name, content in repo.files.items()),
+        *(CommitOperationDelete(name) for name in old if name not in repo.files),
     ]
-    return api.create_commit(repo.id, changes, commit_message="Publish Fashion Demo", repo_type=repo.type).oid
-
-
-def _model_files(folder: Path) -> dict[str, Path | bytes]:
-    names = (CONFIG, WEIGHTS, "README.md")
-    return {name: hub.fetch(folder, names) / name for name in names}
-
-
-def _space_files(sign_in: bool) -> dict[str, Path | bytes]:
-    shipped = [SHIPPED / "app.py", SHIPPED / "requirements.txt", SHIPPED / "LICENSE", ASSETS / "lexicon.safetensors"]
-    shipped += [path for path in STARTER_WARDROBE.iterdir() if path.suffix in (".webp", ".csv")]
-    code = [
-        path
-        for path in PACKAGE.rglob("*")
-        if path.suffix in _CODE
-        and not path.is_relative_to(CHECKPOINTS)
-        and path not in (*shipped, SHIPPED / "README.md")
-    ]
-    card = SpaceCard.load(SHIPPED / "README.md")
-    card.text, card.data["hf_oauth"] = _SPACE_TEXT, sign_in
-    files: dict[str, Path | bytes] = {"README.md": str(card).encode()}
-    files |= {path.relative_to(SHIPPED).as_posix(): path for path in sorted(shipped)}
-    return files | {path.relative_to(PACKAGE.parent).as_posix(): path for path in sorted(code)}
+    return hub.commit(api, repo.id, repo.type, changes, "Publish Fashion Demo")

@@ -1,11 +1,14 @@
 """How the server is set up."""
 
+import logging
 import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
+
+lazy from huggingface_hub import get_token
 
 from fashion_demo.errors import InputError
 
@@ -36,6 +39,10 @@ class Settings:
         if len(passwords) < len(logins):
             raise InputError("Two users have the same name.")
         others = None if compare is None else _listed(compare)
+        if plain.get("mirror") and os.environ.get("SPACE_ID") and not get_token():
+            # `publish` names the mirror before the Space has a token. Until then the page says that nothing is kept.
+            logging.getLogger(__name__).warning("Nothing is kept until the Space has the secret HF_TOKEN.")
+            plain["mirror"] = None
         root_path = f"/{urlsplit(root_path).path.strip('/')}".rstrip("/")
         return cls(compare=others, users=passwords, admins=_listed(admins), root_path=root_path, **plain)
 

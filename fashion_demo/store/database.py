@@ -103,6 +103,9 @@ def upgrade(connection: Connection, format_: str) -> None:
     settings.set_main_option("script_location", "fashion_demo.store:migrations")
     sqlite = connection.dialect.name == "sqlite"
     connection.exec_driver_sql("BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    if sqlite:  # the mirror's triggers name columns, and it makes them again
+        for name in connection.scalars(text("SELECT name FROM sqlite_schema WHERE type = 'trigger'")).all():
+            connection.exec_driver_sql(f'DROP TRIGGER "{name}"')
     command.upgrade(settings, format_)
     connection.commit()
 

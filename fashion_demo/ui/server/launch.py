@@ -8,7 +8,7 @@ lazy import gradio as gr
 lazy import joblib
 lazy import torch
 
-from fashion_demo.errors import InputError
+from fashion_demo.errors import InputError, StoreError
 from fashion_demo.limits import MAX_QUEUE
 from fashion_demo.pilot.settings import Settings
 from fashion_demo.ui.server import gradio_internals, uploads
@@ -18,12 +18,19 @@ lazy from fashion_demo.ui.page import build_page
 lazy from fashion_demo.ui.server.routes import STATIC, Routes
 lazy from fashion_demo.ui.studio import Studio
 
+_SPACE_PORTS = "A Space can connect out only on ports 80, 443 and 8080. Use FASHION_DEMO_MIRROR in place of the URL."
+
 
 def run(settings: Settings) -> None:
     gradio_internals.configure(uploads.folder())
     # A container can see far more cores than it may use, and torch would start a thread for each.
     torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
-    studio = Studio(settings)
+    try:
+        studio = Studio(settings)
+    except StoreError as error:
+        if settings.on_space and settings.database_url:
+            raise StoreError(f"{error} {_SPACE_PORTS}") from error
+        raise
     page = build_page(studio).queue(max_size=MAX_QUEUE, api_open=False)
     gradio_internals.stop_downloads(page)
     logins = Logins(settings)
