@@ -13,7 +13,7 @@ from .catalogue import PIECES
 from .sketch import Sketch
 
 FOLDER = Path(__file__).resolve().parents[2] / "assets" / "wardrobe"
-RAILS = ("tops", "bottoms", "dresses", "outerwear", "shoes", "bags", "jewellery", "accessories")
+MODULES = ("tops", "bottoms", "dresses", "outerwear", "shoes", "bags", "jewellery", "accessories", "menswear_and_sport")
 WIDTH, HEIGHT = 600, 800
 MAX_BYTES = 60_000
 
@@ -38,8 +38,8 @@ def render(sketch: Sketch) -> bytes:
 
 
 def main() -> None:
-    for rail in RAILS:
-        import_module(f".{rail}", __package__)
+    for module in MODULES:
+        import_module(f".items.{module}", __package__)
     parser = argparse.ArgumentParser(prog="python -m scripts.draw_wardrobe", description=__doc__)
     parser.add_argument("ids", nargs="*", help="pieces to redraw (default: all)")
     ids = set(parser.parse_args().ids)

@@ -1,14 +1,14 @@
 """Coats and jackets."""
 
-from . import blocks as b
-from . import fabrics as f
-from .catalogue import piece
-from .curves import across, between, box, offset, sym
-from .sketch import Sketch
-from .trims import band, buckle, buttons, sash, strap, zip_fastener
+from .. import blocks as b
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import across, between, box, offset, sym
+from ..sketch import Sketch
+from ..trims import band, buckle, buttons, sash, strap, zip_fastener
 
 
-def _coat(s: Sketch, cloth: f.Fabric, lining: str, opening: float, side: str, hem: float) -> None:
+def coat(s: Sketch, cloth: f.Fabric, lining: str, opening: float, side: str, hem: float) -> None:
     b.sleeves(s, b.COAT, cloth)
     b.inside(s, f.satin(lining), 46, opening + 10)
     s.seam(f"0,20 0,{opening}")
@@ -21,7 +21,7 @@ def _coat(s: Sketch, cloth: f.Fabric, lining: str, opening: float, side: str, he
 @piece("outerwear", "camel wool belted coat")
 def camel_wool_coat(s: Sketch) -> None:
     cloth = f.wool(f.CAMEL)
-    _coat(s, cloth, "#8a623c", 230, "108,296 134,420 164,800! 0,814", 800)
+    coat(s, cloth, "#8a623c", 230, "108,296 134,420 164,800! 0,814", 800)
     s.shade("36,260 42,520 52,900", 7, 0.5)
     s.seam("20,268 38,320 46,812", 1.6)
     s.stitch("32,320 39,810")
@@ -35,7 +35,7 @@ def camel_wool_coat(s: Sketch) -> None:
 @piece("outerwear", "beige double-breasted trench coat")
 def beige_trench_coat(s: Sketch) -> None:
     cloth = f.cotton(f.STONE)
-    _coat(s, cloth, "#8d7658", 130, "108,296 134,420 166,730! 0,744", 730)
+    coat(s, cloth, "#8d7658", 130, "108,296 134,420 166,730! 0,744", 730)
     s.shade("62,170 64,520 72,840", 6, 0.5)
     s.seam("58,170 60,320 68,742", 1.5)
     s.stitch("53,170 55,320 62,740|" + across("0,730 164,716"))
@@ -55,7 +55,7 @@ def beige_trench_coat(s: Sketch) -> None:
 @piece("outerwear", "navy tailored blazer with gold buttons")
 def navy_blazer(s: Sketch) -> None:
     cloth = f.wool(f.NAVY)
-    _coat(s, cloth, "#56608a", 240, "108,290 132,470! 60,484 26,474 0,410!", 470)
+    coat(s, cloth, "#56608a", 240, "108,290 132,470! 60,484 26,474 0,410!", 470)
     s.seam("8,260 8,380 0,412", 1.6)
     for _ in s.both():
         s.seam("66,180 62,290 66,350|116,150 96,290 108,476")

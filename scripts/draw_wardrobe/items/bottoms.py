@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from . import blocks as b
-from . import fabrics as f
-from .catalogue import piece
-from .curves import across, between, even, flip, offset, strip, sym
-from .sketch import Sketch
-from .trims import band, buttons, sash, strap, zip_fastener
+from .. import blocks as b
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import across, between, even, flip, offset, strip, sym
+from ..sketch import Sketch
+from ..trims import band, buttons, sash, strap, zip_fastener
 
 WIDE = "96,22 120,110 132,240 146,470 160,720", "0,216 10,300 18,480 22,726"
 
@@ -67,7 +67,7 @@ def _jeans(s: Sketch, colour: str, outer: str, inner: str) -> None:
         s.bead(106, 82, 2.6, "#b98a56")
 
 
-def _trousers(s: Sketch, cloth: f.Fabric, outer: str, inner: str) -> None:
+def trousers(s: Sketch, cloth: f.Fabric, outer: str, inner: str) -> None:
     legs(s, cloth, outer, inner, creased=True)
     s.stitch("20,32 20,120 13,140 0,148")
     _waistband(s, cloth, loops=True)
@@ -86,12 +86,12 @@ def indigo_skinny_jeans(s: Sketch) -> None:
 
 @piece("bottoms", "black tailored slim trousers")
 def black_tailored_trousers(s: Sketch) -> None:
-    _trousers(s, f.wool(f.BLACK), "96,22 120,110 126,210 116,440 104,690", "0,216 12,290 26,450 36,694")
+    trousers(s, f.wool(f.BLACK), "96,22 120,110 126,210 116,440 104,690", "0,216 12,290 26,450 36,694")
 
 
 @piece("bottoms", "cream pleated wide-leg trousers")
 def cream_wide_trousers(s: Sketch) -> None:
-    _trousers(s, f.linen(f.CREAM), *WIDE)
+    trousers(s, f.linen(f.CREAM), *WIDE)
 
 
 @piece("bottoms", "olive linen tie-waist shorts")

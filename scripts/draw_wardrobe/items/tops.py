@@ -1,16 +1,16 @@
 """Shirts, knitwear and other tops."""
 
-from . import blocks as b
-from . import fabrics as f
-from .catalogue import piece
-from .curves import across, between, flip, oval, sym
-from .sketch import Sketch
-from .trims import band, buttons, cable, gathers, sash, strap
+from .. import blocks as b
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import across, between, flip, oval, sym
+from ..sketch import Sketch
+from ..trims import band, buttons, cable, gathers, sash, strap
 
 CREW = "0,46 34,33 50,0! 130,27! 121,100 122,170"
 
 
-def _shirt(s: Sketch, cloth: f.Fabric) -> None:
+def shirt(s: Sketch, cloth: f.Fabric) -> None:
     b.sleeves(s, b.LONG, cloth, cuff=42)
     s.panel(sym("0,300 100,300! 122,426! 70,474 0,486"), cloth, dim=0.35)
     b.bodice(s, "0,40! 44,-2! 130,27! 120,100 121,170 116,290 127,424! 96,448 54,468 0,472", cloth, 116, 460)
@@ -26,18 +26,18 @@ def _shirt(s: Sketch, cloth: f.Fabric) -> None:
         buttons(s, "198,455 198,455", 1, f.IVORY, 4)
 
 
-def _rib_hem(s: Sketch, cloth: f.Fabric, y: float, half: float) -> None:
+def rib_hem(s: Sketch, cloth: f.Fabric, y: float, half: float) -> None:
     band(s, across(f"0,{y + 5} {half},{y - 2}"), across(f"0,{y + 45} {half - 3},{y + 38}"), cloth, 6)
 
 
 @piece("tops", "white cotton poplin shirt")
 def white_poplin_shirt(s: Sketch) -> None:
-    _shirt(s, f.cotton(f.WHITE))
+    shirt(s, f.cotton(f.WHITE))
 
 
 @piece("tops", "red checked flannel shirt")
 def red_checked_shirt(s: Sketch) -> None:
-    _shirt(
+    shirt(
         s,
         f.wool("#b02c33", f.check(58, (14, 24, "#171b2e", 0.52), (43, 2, f.CREAM, 0.6), (14, 2, f.SKY, 0.3))),
     )
@@ -77,7 +77,7 @@ def cream_cable_jumper(s: Sketch) -> None:
         cable(s, "52,0 52,200 50,420", 16)
         cable(s, "94,0 93,200 91,420", 16)
     b.drape(s, 122, 400)
-    _rib_hem(s, cloth, 392, 117)
+    rib_hem(s, cloth, 392, 117)
     b.neckband(s, cloth, 46, 40, 19)
 
 
@@ -97,7 +97,7 @@ def mustard_cardigan(s: Sketch) -> None:
     b.sleeves(s, b.FULL, cloth, 40, 6)
     b.inside(s, cloth, 52, 190, -4, 8)
     b.bodice(s, "0,180! 34,90 52,0! 130,27! 122,100 124,170 128,290 118,370! 0,376", cloth, 122, 370)
-    _rib_hem(s, cloth, 368, 119)
+    rib_hem(s, cloth, 368, 119)
     for _ in s.both():
         s.panel("42,272! 104,270! 104,338 98,346! 48,348! 42,340", cloth, 3, 2)
         band(s, "42,268 104,266", "42,284 104,282", cloth, 5)
@@ -166,7 +166,7 @@ def grey_hoodie(s: Sketch) -> None:
     b.bodice(s, f"{CREW} 128,300 126,360 116,384! 0,390", cloth, 122, 380)
     s.panel(sym("0,262 62,262! 74,306 98,330! 94,376! 0,380"), cloth, 4, 2)
     s.stitch(across("0,267 55,267! 68,310 93,335"))
-    _rib_hem(s, cloth, 382, 117)
+    rib_hem(s, cloth, 382, 117)
     s.panel(sym("0,-84 46,-74 74,-30 84,14 50,50 0,66!"), cloth, 9, 5)
     s.panel(sym("0,-62 34,-52 48,-16 28,28 0,56!"), cloth, 12, 0, 0.6)
     s.seam("0,-62 0,10|-44,0 0,12 44,0")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from . import fabrics as f
-from .catalogue import piece
-from .curves import across, between, even, flip, oval, strip, sym, trace
-from .sketch import Sketch
-from .trims import band, buckle, fringe, strap
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import across, between, even, flip, oval, strip, sym, trace
+from ..sketch import Sketch
+from ..trims import band, buckle, fringe, strap
 
 
 @piece("hats", "natural straw wide-brim sun hat")

@@ -1,10 +1,10 @@
 """Bags, seen from the front. The top of the body is at y = 0."""
 
-from . import fabrics as f
-from .catalogue import piece
-from .curves import across, between, box, offset, oval, sym
-from .sketch import Sketch
-from .trims import buckle, chain, gathers, strap, zip_fastener
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import across, between, box, offset, oval, sym
+from ..sketch import Sketch
+from ..trims import buckle, chain, gathers, strap, zip_fastener
 
 
 def _body(s: Sketch, half: str, hide: f.Fabric, width: float, height: float) -> None:

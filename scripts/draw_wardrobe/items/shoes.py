@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator
 
-from . import fabrics as f
-from .catalogue import piece
-from .curves import box, even, offset, oval, ribbon, rungs, strip, trace
-from .sketch import Sketch
-from .trims import buckle, strap
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import box, even, offset, oval, ribbon, rungs, strip, trace
+from ..sketch import Sketch
+from ..trims import buckle, strap
 
 INSOLE = "#dcb896"
 
 
-def _in_profile(s: Sketch, x: float, y: float) -> Iterator[None]:
+def in_profile(s: Sketch, x: float, y: float) -> Iterator[None]:
     """Draw the far shoe at the given offset, then the near one."""
     with s.moved(x, y):
         yield
     yield
 
 
-def _from_above(s: Sketch) -> Iterator[None]:
+def from_above(s: Sketch) -> Iterator[None]:
     for side in s.both():
         with s.moved(82, side * 10, -2):
             yield
 
 
-def _stacked_heel(s: Sketch, shape: str, top: float, ground: float) -> None:
+def stacked_heel(s: Sketch, shape: str, top: float, ground: float) -> None:
     s.panel(shape, f.leather("#4a3024"), 6)
     s.seam(rungs(f"0,{top} 0,{ground}", f"130,{top} 130,{ground}", int((ground - top) / 6)), 0.8, 0.6)
     s.shine(f"40,{top - 30} 42,{ground + 30}", 14)
@@ -58,14 +58,14 @@ def _sole_back(sole: str) -> str:
 
 @piece("shoes", "red pointed stiletto court shoes")
 def red_court_shoes(s: Sketch) -> None:
-    for _ in _in_profile(s, 62, -104):
+    for _ in in_profile(s, 62, -104):
         _court(s, f.satin(f.RED))
 
 
 @piece("shoes", "gold strappy high-heeled sandals")
 def gold_heeled_sandals(s: Sketch) -> None:
     hide = f.satin(f.GOLD)
-    for _ in _in_profile(s, 116, -156):
+    for _ in in_profile(s, 116, -156):
         s.panel(ribbon("30,-14 80,-22 130,-4", 11), hide, 2, dim=0.5)
         s.panel("304,220! 330,228! 344,256! 312,252!", hide, 3, dim=0.6)
         s.panel(ribbon("226,161 226,184 216,210", 10), hide, 2, dim=0.6)
@@ -94,7 +94,7 @@ def gold_heeled_sandals(s: Sketch) -> None:
 @piece("shoes", "white leather lace-up trainers")
 def white_leather_trainers(s: Sketch) -> None:
     hide = f.leather(f.WHITE)
-    for _ in _in_profile(s, 26, -186):
+    for _ in in_profile(s, 26, -186):
         s.panel("24,12! 70,16 120,22 168,6! 170,70! 40,70!", f.cotton(f.OAT), dim=0.45)
         s.panel("146,44! 154,6 172,-8 192,4 300,76! 200,90!", hide, 5)
         s.panel(
@@ -123,10 +123,10 @@ def white_leather_trainers(s: Sketch) -> None:
 @piece("shoes", "tan suede chelsea ankle boots")
 def tan_ankle_boots(s: Sketch) -> None:
     hide = f.wool(f.TAN)
-    for _ in _in_profile(s, 78, -66):
+    for _ in in_profile(s, 78, -66):
         strap(s, "36,10 30,-28", 13, f.cotton(f.CHOCOLATE))
         s.panel(oval(96, 3, 68, 12), f.leather(f.CHOCOLATE), 5)
-        _stacked_heel(s, "16,220! 108,238! 102,304! 30,304!", 226, 304)
+        stacked_heel(s, "16,220! 108,238! 102,304! 30,304!", 226, 304)
         sole = "16,224 100,240 160,270 216,296 290,299 364,284"
         s.panel(ribbon(sole, 11), f.leather("#3c281e"), 2)
         s.panel(
@@ -147,9 +147,9 @@ def tan_ankle_boots(s: Sketch) -> None:
 @piece("shoes", "black leather knee-high boots")
 def black_knee_boots(s: Sketch) -> None:
     hide = f.leather(f.BLACK)
-    for _ in _in_profile(s, 104, -36):
+    for _ in in_profile(s, 104, -36):
         s.panel(oval(84, -330, 88, 13), f.leather(f.CHOCOLATE), 6, dim=0.4)
-        _stacked_heel(s, "20,214! 104,238! 96,310! 38,310!", 222, 310)
+        stacked_heel(s, "20,214! 104,238! 96,310! 38,310!", 222, 310)
         s.panel(ribbon("20,218 100,238 156,274 208,302 280,305 352,292", 10), f.leather("#3c281e"), 2)
         s.panel(
             "-4,-330! 84,-319 172,-330! 166,-200 152,-30 152,70 174,146 226,212 298,248 340,268 "
@@ -172,7 +172,7 @@ def black_knee_boots(s: Sketch) -> None:
 @piece("shoes", "blush ballet flats with black toes")
 def blush_ballet_flats(s: Sketch) -> None:
     hide = f.leather("#e6bca9")
-    for _ in _from_above(s):
+    for _ in from_above(s):
         s.panel(
             "-8,0 34,18 62,80 70,150 58,260 50,360 36,414 0,430 -38,412 -50,350 -50,260 -66,150 -58,60 -38,14",
             hide,
@@ -200,10 +200,10 @@ def blush_ballet_flats(s: Sketch) -> None:
 @piece("shoes", "burgundy leather penny loafers")
 def burgundy_loafers(s: Sketch) -> None:
     hide = f.leather(f.BURGUNDY)
-    for _ in _in_profile(s, 26, -158):
+    for _ in in_profile(s, 26, -158):
         s.panel("20,26! 80,24 150,30 186,14! 200,80! 40,80!", f.leather(INSOLE), dim=0.3)
         s.line("20,26 80,24 150,30 186,14", hide.colour, 6)
-        _stacked_heel(s, "10,116! 114,122! 112,158! 14,158!", 122, 158)
+        stacked_heel(s, "10,116! 114,122! 112,158! 14,158!", 122, 158)
         s.panel(ribbon("8,122 110,127 190,142 270,151 350,149 414,136", 12), f.leather("#33221b"), 2)
         s.panel(
             "20,26! 70,42 130,52 166,42 184,8! 206,12 260,48 330,74 388,92 "

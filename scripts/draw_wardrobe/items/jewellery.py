@@ -1,10 +1,10 @@
 """Necklaces, earrings and a bracelet."""
 
-from . import fabrics as f
-from .catalogue import piece
-from .curves import across, even, length, oval, sym, trace
-from .sketch import Sketch
-from .trims import chain
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import across, even, length, oval, sym, trace
+from ..sketch import Sketch
+from ..trims import chain
 
 
 @piece("jewellery", "white pearl strand necklace")

@@ -1,12 +1,12 @@
 """Dresses and a jumpsuit."""
 
-from . import blocks as b
-from . import fabrics as f
+from .. import blocks as b
+from .. import fabrics as f
+from ..catalogue import piece
+from ..curves import across, between, flip, sym
+from ..sketch import Sketch
+from ..trims import band, buckle, buttons, gathers, sash, strap
 from .bottoms import WIDE, legs
-from .catalogue import piece
-from .curves import across, between, flip, sym
-from .sketch import Sketch
-from .trims import band, buckle, buttons, gathers, sash, strap
 
 
 def _waist(s: Sketch, cloth: f.Fabric, y: float = 272, half: float = 88) -> None:
