@@ -31,7 +31,12 @@ def test_the_main_actions(server, stylist, wardrobe):
     )
     items = [wardrobe[ref.removeprefix("catalog:")] for ref in CASUAL]
     assert client.predict(CASUAL, api_name="/score")["score"] == pytest.approx(stylist.score(items).score)
-    assert client.predict(CASUAL[:2], CASUAL[2:], api_name="/fill_blank")["best"] == 0
+    shoes = ["red-court-shoes", "white-leather-trainers", "tan-ankle-boots"]
+    expected = stylist.fill_blank(items[:2], [wardrobe[name] for name in shoes])
+    for order in (1, -1):
+        choice = client.predict(CASUAL[:2], [f"catalog:{name}" for name in shoes[::order]], api_name="/fill_blank")
+        assert choice["scores"] == pytest.approx(expected.scores[::order], abs=0.01)
+        assert shoes[::order][choice["best"]] == shoes[expected.best]
     assert client.predict(CASUAL, 2, "catalog", api_name="/swaps")[0]["gain"] > 0
     assert len(client.predict(CASUAL[:1], "catalog", api_name="/complete")) == 5
     assert client.predict("leopard skirt", "catalog", api_name="/search")[0] == "catalog:leopard-midi-skirt"
@@ -39,6 +44,37 @@ def test_the_main_actions(server, stylist, wardrobe):
     caption = client.predict(handle_file(str(dress)), api_name="/caption")
     assert caption["style_caption"] == stylist.caption(dress).style_caption.text
     assert client.predict(api_name="/pieces") == []
+
+
+def test_an_uploaded_photo_gets_the_answer_that_python_gives(server, stylist):
+    client, paths = server.client(), [photo(name) for name in ("grey-hoodie", "leopard-midi-skirt", "red-court-shoes")]
+    added = [add(client, path) for path in paths]
+    assert [item["description"] for item in added] == [None] * 3
+    expected = stylist.score(map(stylist.item, paths)).score
+    assert client.predict([item["id"] for item in added], api_name="/score")["score"] == pytest.approx(
+        expected, abs=0.01
+    )
+
+
+def test_each_client_has_their_own_pieces_looks_and_lookbooks(server):
+    client = server.client()
+    hoodie = add(client, photo("grey-hoodie"))["id"]
+    other = client.predict("Maya", api_name="/add_client")
+    with pytest.raises(AppError, match="not in your wardrobe"):
+        client.predict([hoodie, CASUAL[1]], client=other, api_name="/score")
+    hers = client.predict(hoodie, other, False, api_name="/send_piece")
+    first, second = (client.predict([hers, ref], client=other, api_name="/save_look")["id"] for ref in CASUAL[1:])
+    client.predict(second, CASUAL, note="For Rome", position=0, client=other, api_name="/update_look")
+    saved = client.predict(client=other, api_name="/looks")
+    assert [(look["id"], look["note"], len(look["pieces"])) for look in saved] == [
+        (second, "For Rome", 3),
+        (first, None, 2),
+    ]
+    book = client.predict("June", [first], "Ada", client=other, api_name="/add_lookbook")["id"]
+    assert http(server, client).get(f"fashion/download/lookbook?book={book}&client={other}").content.startswith(b"%PDF")
+    assert client.predict(api_name="/pieces") == client.predict(api_name="/looks") == []
+    client.predict(other, api_name="/delete_client")
+    assert len(client.predict(api_name="/clients")) == 1
 
 
 def test_bad_input_is_answered_with_its_cause(server, tmp_path):

@@ -27,14 +27,11 @@ def upload(http, path):
 
 
 def act(http, action, **arguments):
-    component = next(c["id"] for c in http.get("config").json()["components"] if c["props"].get("server_fns"))
-    data = {"action": action, "arguments": arguments}
-    body = {"session_hash": "test", "component_id": component, "fn_name": "act", "data": data}
-    return http.post("gradio_api/component_server", json=body).json()
+    return http.post("fashion/act", json={"action": action, "arguments": arguments})
 
 
 def vote(http, ref):
-    return act(http, "vote", task="score", given=[ref, "catalog:navy-blazer"], candidates=[], model=0, agree=True)
+    return act(http, "vote", asked={"task": "score", "given": [ref, "catalog:navy-blazer"]}, agree=True)
 
 
 def test_what_was_confirmed_survives_a_kill_and_a_damaged_cache(new_home):
@@ -44,8 +41,8 @@ def test_what_was_confirmed_survives_a_kill_and_a_damaged_cache(new_home):
         def work():
             with suppress(httpx.TransportError):
                 for path in PHOTOS:
-                    pieces.append(upload(http, path).json()["ref"])
-                    votes.append(vote(http, pieces[-1])["message"])
+                    pieces.append(upload(http, path).json()["refs"][0])
+                    votes.append(vote(http, pieces[-1]).json()["message"])
                     if len(votes) == 8:
                         busy.set()
 
@@ -58,19 +55,19 @@ def test_what_was_confirmed_survives_a_kill_and_a_damaged_cache(new_home):
         server.kill_and_restart()
         assert all(http.get(f"fashion/photo/small?ref={ref}").status_code == 200 for ref in pieces)
         assert len(list_votes(Store(f"sqlite:///{server.home}/store/store.sqlite"))) >= len(votes) >= 8
-        assert "data-score" in act(http, "wear", refs=pieces[:3])["panels"]["board"]
+        assert "data-score" in act(http, "wear", refs=pieces[:3]).json()["panels"]["board"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files as Linux does")
 def test_a_full_disk_is_named_and_nothing_is_lost(new_home):
     with Server(new_home()) as server:
         http, process = visitor(server), psutil.Process(server.process.pid)
-        kept = upload(http, photo("grey-hoodie")).json()["ref"]
+        kept = upload(http, photo("grey-hoodie")).json()["refs"][0]
         room = process.rlimit(psutil.RLIMIT_FSIZE)
         process.rlimit(psutil.RLIMIT_FSIZE, (0, room[1]))
         assert "cannot take files now" in upload(http, photo("navy-blazer")).text
-        assert "nothing was changed" in vote(http, kept)["error"]
-        assert "data-score" in act(http, "wear", refs=[kept, "catalog:navy-blazer"])["panels"]["board"]
+        assert "nothing was changed" in vote(http, kept).text
+        assert "data-score" in act(http, "wear", refs=[kept, "catalog:navy-blazer"]).json()["panels"]["board"]
         process.rlimit(psutil.RLIMIT_FSIZE, room)
-        assert vote(http, kept)["message"] == "Feedback saved."
+        assert vote(http, kept).json()["message"] == "Feedback saved."
         assert upload(http, photo("navy-blazer")).json()["new"]

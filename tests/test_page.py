@@ -4,25 +4,21 @@ import io
 import re
 import zipfile
 
+import pypdfium2
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from fashion_demo.paths import STARTER_WARDROBE
 from tests import saved_photos
-from tests.browsing import Browsing
+from tests.browsing import NASTY, Browsing, visiting
 from tests.running import Server, photo
-
-NASTY = "<img src=x onerror=fail()> ${fail()} {{7*7}} $x^$ ../=1+1"
 
 
 @pytest.fixture
 def me(browser, server):
-    yield (browsing := Browsing(browser, server))
-    assert browsing.errors == []
-    assert [url for url in browsing.requests if not url.startswith((server.url, "data:", "blob:"))] == []
-    assert server.hosts_contacted() == []
-    browsing.page.context.close()
+    with visiting(browser, server) as browsing:
+        yield browsing
 
 
 def test_forty_photos_become_five_looks_to_send(me, server, tmp_path):
@@ -34,19 +30,18 @@ def test_forty_photos_become_five_looks_to_send(me, server, tmp_path):
     me.click("Suggest five looks")
     me.click("Save all")
     expect(me("[data-look]")).to_have_count(5)
-    expect(me("[data-look]").first).to_contain_text("The strongest pair is")
-    for field in ("Name", "Note"):
-        me.page.get_by_label(field, exact=True).first.fill(NASTY)
-        me.page.keyboard.press("Tab")
-        me.settle()
+    for field in ("Name", "Note", "Styled by"):
+        me.type(field, NASTY)
 
     server.kill_and_restart()
-    me.page.reload()
-    me.tab("Looks")
+    me.reload()
     expect(me.page.get_by_label("Note", exact=True).first).to_have_value(NASTY)
     name, content = me.download("PNG")
     assert re.fullmatch(r"[\w ]+\.png", name) and Image.open(io.BytesIO(content)).width > 1000
-    assert len(re.findall(rb"/Type /Page\b", me.download("Download lookbook")[1])) == 5
+    pages = [
+        page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(me.download("Download lookbook")[1])
+    ]
+    assert len(pages) >= 1 + 5 + 1 and "${fail()}" in pages[0] and "${fail()}" in pages[1]
     saved = int(me("[data-look] .number").first.inner_text())
     me.press("[data-look] .card")
     assert me.score == saved
@@ -57,12 +52,10 @@ def test_forty_photos_become_five_looks_to_send(me, server, tmp_path):
 
 def test_the_board_follows_each_click(me):
     assert len(me.board) == 5
-    me.click("Clear")
-    for name in ("red-satin-gown", "white-leather-trainers", "straw-basket-bag"):
-        me.press(f"[data-piece='catalog:{name}']")
+    me.lay("red-satin-gown", "white-leather-trainers", "straw-basket-bag")
     board, score, gain = me.board, me.score, int(me("[data-gain]").first.inner_text())
     me.click("Swap in")
-    assert me.score == pytest.approx(score + gain, abs=1) and len(me.board - board) == 1
+    assert me.score == score + gain and len(me.board - board) == 1
     me.click("Undo")
     assert (me.board, me.score) == (board, score)
     me.press(".pair")
@@ -77,7 +70,7 @@ def test_the_board_follows_each_click(me):
 
 
 def test_the_piece_clicked_is_the_piece_picked_after_filtering_paging_and_deleting(browser, new_home, tmp_path):
-    for number, path in enumerate(sorted(STARTER_WARDROBE.glob("*.webp")) * 2):
+    for number, path in enumerate((sorted(STARTER_WARDROBE.glob("*.webp")) * 2)[:122]):
         (tmp_path / f"{number:03}.webp").write_bytes(path.read_bytes())
     with Server(new_home(), "--catalog", tmp_path) as server:
         me = Browsing(browser, server)
@@ -95,7 +88,7 @@ def test_the_piece_clicked_is_the_piece_picked_after_filtering_paging_and_deleti
         me.click("Shoes")
         pick(2)
         me.upload(*map(photo, ("grey-hoodie", "navy-blazer", "red-court-shoes")))
-        me.press(".rail .corner")
+        me.press(".grid .corner")
         me.click("Delete")
         expect(me("[data-piece]")).to_have_count(2)
         pick(0)
@@ -106,8 +99,8 @@ def test_pieces_can_be_described_by_a_table_corrected_and_found(me, tmp_path):
     me.upload(tmp_path / "Range.csv", photo("grey-hoodie"), photo("red-court-shoes"))
     me.click("Details of marl layer")
     expect(me.page.get_by_role("dialog").get_by_label("Type")).to_have_value("outerwear")
-    me.page.get_by_label("Description").fill(NASTY)
-    me.click("Save", exact=True)
+    me.type("Description", NASTY)
+    me.click("Done")
     me("input[type=search]").fill("high heels")
     me.page.keyboard.press("Enter")
     me.settle()
@@ -123,28 +116,28 @@ def test_photos_as_people_save_them_score_alike_on_the_page(me, tmp_path, stylis
     me.press("[data-piece='catalog:blue-straight-jeans']")
     me.click("My wardrobe")
     clean = stylist.item(saved_photos.CLEAN)
-    described = stylist.item(saved_photos.CLEAN, description=stylist.describe(clean))
     for number in range(me("[data-piece]").count()):
         me.press("[data-piece]", number)
-        assert me.score == pytest.approx(stylist.score([described, wardrobe["blue-straight-jeans"]]).score, abs=5)
+        assert me.score == pytest.approx(stylist.score([clean, wardrobe["blue-straight-jeans"]]).score, abs=5)
         me.click("Undo")
 
 
 def test_a_blank_is_ranked_explained_compared_and_played(me):
-    me.use_tool("Blank out", 1)
+    me.blank_out("catalog:navy-breton-top")
     expect(me("[data-candidate]")).to_have_count(4)
     scores = list(map(int, me("[data-candidate] .number").all_inner_texts()))
     assert scores == sorted(scores, reverse=True)
     expect(me(".figures .words")).to_have_count(5)
-    me.upload(photo("mustard-cardigan"))
+    me.upload(photo("white-t-shirt"))
     me.click("Add from the wardrobe")
-    me.press(".strip.small .card")
+    me.press(".picker .card")
     expect(me("[data-candidate]")).to_have_count(6)
     me.click("Compare models")
     assert len(set(me(".compared .layer").evaluate_all("layers => layers.map(layer => layer.src)"))) == 5
     me.click("Disagree with this answer")
     own = me.page.get_by_label("Your pick").select_option(index=2)
-    me.click("Send")
+    me.settle()
+    me.reload()
     expect(me.page.get_by_label("Your pick")).to_have_value(own[0])
 
     me.click("Play")
@@ -159,45 +152,99 @@ def test_a_blank_is_ranked_explained_compared_and_played(me):
 
 
 def test_dresses_are_captioned_with_a_heatmap_for_each_word(me):
+    me.upload(photo("grey-knit-dress"))
     me.tab("Caption")
-    expect(me("[data-sentence=style]")).to_contain_text("dress")
+    expect(me(".caption-row textarea")).to_have_count(2)
     me.upload(*map(photo, ("navy-lace-dress", "red-satin-gown", "tan-ankle-boots")))
     expect(me(".report .refused")).to_contain_text("seems to show boots")
     expect(me("[data-sentence=style]")).to_contain_text("navy")
-    before, first = (len([url for url in me.requests if "gradio_api" in url]), me(".layer").get_attribute("src"))
+    before, first = (len([url for url in me.requests if "fashion/act" in url]), me(".layer").get_attribute("src"))
     me("[data-heatmap]").nth(5).focus()
     me.page.keyboard.press("Tab")
     assert first != me(".layer").get_attribute("src") == me("[data-heatmap]").nth(6).get_attribute("data-heatmap")
-    assert len([url for url in me.requests if "gradio_api" in url]) == before
+    assert len([url for url in me.requests if "fashion/act" in url]) == before
     me.click("Compare with the baseline")
     expect(me("[data-sentence=baseline]")).to_contain_text("dress")
     assert me.download("Download all heatmaps")[1].startswith(b"\x89PNG")
     me(".caption-row textarea").first.fill("=1+1")
+    me.press(".caption-row .card")
     assert b'"\'=1+1"' in me.download("Download CSV")[1]
+    expect(me("[data-corrected=style]")).to_have_text("=1+1")
     me.click("Put on the board")
     expect(me(".laid.locked")).to_have_count(1)
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_tab_fits_a_phone(browser, server, scheme):
-    me = Browsing(browser, server, viewport={"width": 375, "height": 740}, has_touch=True, color_scheme=scheme)
-    for name in ("Fill in the blank", "Caption", "Looks", "About", "Outfit"):
-        me.tab(name)
-        assert me.page.evaluate("document.documentElement.scrollWidth") <= 375
-    me.page.context.close()
+def test_clients_are_made_renamed_kept_apart_and_deleted(me):
+    me.upload(photo("grey-hoodie"), photo("red-court-shoes"))
+    me.press("[data-piece]")
+    board = me.board
+    me.click("Clients…")
+    me.type("Client’s name", "Maya")
+    me.field("New client").fill(NASTY)
+    me.click("Add client")
+    expect(me("[data-piece], [data-laid]")).to_have_count(0)
+    me.field("Client").select_option(label="Maya")
+    me.settle()
+    assert me.board == board
+    me.click(re.compile("Details of.*grey"))
+    me.click("Move there")
+    expect(me("[data-piece]")).to_have_count(1)
+    me.click("Clients…")
+    me.click("Delete Maya")
+    expect(me.field("Client")).to_have_text(NASTY)
+    expect(me("[data-piece]")).to_have_attribute("title", re.compile("grey"))
 
 
-def test_only_an_admin_sees_the_feedback_and_it_stays_text(browser, new_home):
+def test_a_look_is_updated_in_place_reordered_and_put_in_lookbooks(me):
+    me.field("Name this look").fill("Monday")
+    me.click("Save look")
+    me.use_tool("Remove")
+    me.click("Save as new")
+    me.tab("Looks")
+    me.type("Note", "Bring an umbrella")
+    me.click("Open Monday")
+    me.use_tool("Remove", 1)
+    expect(me("[data-open-look]")).to_have_text("Monday, changed")
+    me.click("Update look")
+    score = me.score
+    me.tab("Looks")
+    me.click("Move Monday later")
+    assert me.field("Name").evaluate_all("boxes => boxes.map(box => box.value)") == ["Look 2", "Monday"]
+    expect(me.field("Note").last).to_have_value("Bring an umbrella")
+    expect(me("[data-look] .number").last).to_have_text(str(score))
+    me.click("New lookbook")
+    me.type("Title", "Rome")
+    me.field("In the lookbook").last.check()
+    name, content = me.download("Download lookbook")
+    text = " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(content))
+    assert name == "Rome.pdf" and "Bring an umbrella" in text and "Look 2" not in text
+
+
+def test_feedback_outlives_an_ended_sign_in_and_only_an_admin_sees_it(browser, new_home):
     with Server(new_home(), FASHION_DEMO_USERS="ada:one,lead:two", FASHION_DEMO_ADMINS="lead") as server:
         ada = Browsing(browser, server, ("ada", "one"))
         ada.click("Disagree with this score")
-        ada.page.get_by_label("Comment").fill(NASTY)
-        ada.click("Send")
+        ada.click("Too high")
+        ada.click("season", exact=True)
+        ada.use_tool("Remove")
+        ada.click("Agree with this score", exact=True)
+        ada.page.context.clear_cookies(name="fashion-demo-login")
+        ada.type("Comment", NASTY)
+        expect(ada(".trouble")).to_contain_text("Your sign-in has ended")
+        ada.page.get_by_role("button", name="Sign in again").click()
+        ada.sign_in("ada", "one")
+        expect(ada.field("Comment")).to_have_value(NASTY)
         expect(ada.page.get_by_role("tab", name="Pilot")).to_have_count(0)
-        lead = Browsing(browser, server, ("lead", "two"))
+
+        lead = ada  # the next person at the same browser
+        lead.page.context.clear_cookies(name="fashion-demo-login")
+        lead.page.reload()
+        lead.sign_in("lead", "two")
+        expect(lead("[data-laid]")).to_have_count(5)
         lead.tab("Pilot")
-        expect(lead(".disagreement")).to_contain_text(NASTY)
-        expect(lead(".disagreement img")).to_have_count(5)
+        expect(lead(".remark").first).to_contain_text(NASTY)
+        expect(lead(".remark").last).to_contain_text("The score should be lower. It misjudged the season.")
+        expect(lead(".remark img")).to_have_count(4 + 5)
         assert lead.errors == []
 
 

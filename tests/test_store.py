@@ -1,51 +1,36 @@
 import csv
 import io
 import json
-import os
 import shutil
-import subprocess
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
+import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from PIL import Image
-from sqlalchemy import text
+from sqlalchemy import MetaData, create_engine, select, text
 
-from fashion_demo import InputError
+from fashion_demo import InputError, limits
 from fashion_demo.errors import StoreError
 from fashion_demo.photos import load_photo
 from fashion_demo.pilot import personal, report
-from fashion_demo.store import items, looks, schema, votes, wardrobes
+from fashion_demo.store import captions, clients, items, lookbooks, looks, schema, votes, wardrobes
 from fashion_demo.store.cases import Case
-from fashion_demo.store.database import Store
+from fashion_demo.store.clients import FIRST
+from fashion_demo.store.database import Store, upgrade
+from tests import services
 from tests.running import ROOT, free_port
 
+FORMAT_1 = ROOT / "tests/fixtures/store-format-1.sqlite"
 NASTY = "=1+1 <b>'; DROP TABLE votes; -- 100% é🙂"
 
 
 @pytest.fixture(scope="module")
 def postgres():
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if initdb is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
-    user, port = "nobody" if os.geteuid() == 0 else None, free_port()  # it will not run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            subprocess.run(
-                [Path(initdb).with_name(program), "-D", "data", *arguments], user=user, cwd=folder, check=True
-            )
-
-        run("initdb", "-U", "stylist", "-A", "trust", "-E", "UTF8", "--no-sync")
-        run("pg_ctl", "-l", "log", "-o", f"-p {port} -k {folder} -h 127.0.0.1", "start")
+    with services.postgres() as port:
         yield f"postgres://stylist@127.0.0.1:{port}/postgres"
-        run("pg_ctl", "-m", "immediate", "stop")
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -66,8 +51,12 @@ def swatch(colour):
     return load_photo(Image.new("RGB", (32, 32), colour))
 
 
-def add(store, owner, *colours):
-    return [wardrobes.add_piece(store, owner, swatch(colour), "tops", colour)[0] for colour in colours]
+def add(store, owner, *colours, client=FIRST):
+    return [wardrobes.add_item(store, owner, client, swatch(colour), "tops", colour)[0] for colour in colours]
+
+
+def save(store, owner, name, worn, client=FIRST):
+    return looks.add_look(store, owner, client, name, looks.ScoredOutfit(worn, opener, 70, "why"))
 
 
 def opener(piece):
@@ -86,33 +75,33 @@ def test_the_migrations_make_the_schema(store):
 
 def test_a_photo_is_kept_once_and_whole(store, url):
     (piece,) = add(store, "ada", "red")
-    assert wardrobes.add_piece(store, "ada", swatch("red"), "bags", None) == (piece, False)
-    assert wardrobes.list_pieces(Store(url), "ada") == [piece]
+    assert wardrobes.add_item(store, "ada", FIRST, swatch("red"), "bags", None) == (piece, False)
+    assert wardrobes.list_items(Store(url), "ada", FIRST) == [piece]
     assert items.open_photo(store, "ada", piece).digest == piece.digest
 
 
 def test_nobody_reaches_what_is_anothers(store):
     worn = add(store, "ada", "red", "blue")
-    look = looks.save_look(store, "ada", NASTY, worn, opener, 70, "why")
+    look = save(store, "ada", NASTY, worn)
     for attempt in (
         lambda: items.photo_bytes(store, "bob", worn[0].digest),
-        lambda: wardrobes.change_piece(store, "bob", worn[0].id, type="bags"),
-        lambda: looks.annotate_look(store, "bob", look.id, "mine", ""),
-        lambda: looks.find_look(store, "bob", look.id),
+        lambda: wardrobes.change_item(store, "bob", FIRST, worn[0].id, type="bags"),
+        lambda: looks.annotate_look(store, "bob", FIRST, look.id, "mine", ""),
+        lambda: looks.move_look(store, "bob", FIRST, look.id, 0),
     ):
         with pytest.raises(InputError):
             attempt()
-    wardrobes.delete_piece(store, "bob", worn[0].id)
-    looks.delete_look(store, "bob", look.id)
-    assert (wardrobes.list_pieces(store, "ada"), looks.list_looks(store, "ada")) == (worn, [look])
+    wardrobes.delete_item(store, "bob", FIRST, worn[0].id)
+    looks.delete_look(store, "bob", FIRST, look.id)
+    assert (wardrobes.list_items(store, "ada", FIRST), looks.list_looks(store, "ada", FIRST)) == (worn, [look])
 
 
 def test_looks_and_votes_outlive_their_pieces(store):
     red, blue, green = add(store, "ada", "red", "blue", "green")
-    look = looks.save_look(store, "ada", None, [red, blue], opener, 70, "why")
+    look = save(store, "ada", None, [red, blue])
     vote(store, "ada", [red, green], False)
-    assert [wardrobes.delete_piece(store, "ada", piece.id) for piece in (red, blue, green)] == [[], [], []]
-    assert looks.delete_look(store, "ada", look.id) == [blue.digest]
+    assert [wardrobes.delete_item(store, "ada", FIRST, piece.id) for piece in (red, blue, green)] == [[], [], []]
+    assert looks.delete_look(store, "ada", FIRST, look.id) == [blue.digest]
     (kept,) = votes.list_votes(store)
     assert [items.open_photo(store, "ada", piece).digest for piece in kept.case.given] == [red.digest, green.digest]
 
@@ -146,7 +135,7 @@ def test_the_report_and_its_exports(store):
 def test_a_visitor_can_take_and_delete_all_that_is_theirs(store):
     for owner in ("ada", "bob"):
         worn = add(store, owner, "red", "blue")
-        looks.save_look(store, owner, f"{owner}'s secret", worn, opener, 70, "why")
+        save(store, owner, f"{owner}'s secret", worn)
         vote(store, owner, worn, True)
     files = dict(personal.personal_files(store, "ada"))
     assert len(files) == 3 + 2 and b"ada's secret" in files["looks and captions.json"]
@@ -158,10 +147,10 @@ def test_a_visitor_can_take_and_delete_all_that_is_theirs(store):
 
 
 def test_a_visitors_storage_is_limited(store, monkeypatch):
-    monkeypatch.setattr(items, "MAX_STORED_MEGABYTES", 1e-6)
+    monkeypatch.setattr(limits, "MAX_STORED_MEGABYTES", 1e-6)
     with pytest.raises(InputError, match="that you may store"):
         add(store, "ada", "red")
-    assert wardrobes.list_pieces(store, "ada") == []
+    assert wardrobes.list_items(store, "ada", FIRST) == []
 
 
 def test_a_store_of_a_later_release_is_left_alone(store, url):
@@ -179,18 +168,108 @@ def test_a_database_out_of_reach_is_one_line_without_its_password():
     assert "hunter2" not in str(error.value)
 
 
-def test_a_store_of_format_1_opens_whole(tmp_path):
-    store = Store(f"sqlite:///{shutil.copy(ROOT / 'tests/fixtures/store-format-1.sqlite', tmp_path)}")
-    top, dress = wardrobes.list_pieces(store, "user:ada")
+def test_all_guests_together_are_limited_and_logins_are_not(store, monkeypatch):
+    (red,) = add(store, "guest:1", "red")
+    monkeypatch.setattr(limits, "MAX_GUEST_MEGABYTES", 1.5e-6 * len(items.photo_bytes(store, "guest:1", red.digest)))
+    with pytest.raises(InputError, match="no more room for guests"):
+        add(store, "guest:2", "red")
+    assert add(store, "user:ada", "red", "blue")
+
+
+def test_an_upload_that_was_on_its_way_does_not_outlive_deleting_everything(store):
+    add(store, "ada", "red")
+    personal.forget(store, "ada")
+    with pytest.raises(InputError, match="client has been deleted"):
+        add(store, "ada", "blue")
+    (fresh,) = clients.list_clients(store, "ada")
+    assert add(store, "ada", "blue", client=fresh.id)
+
+
+def test_clients_are_kept_apart_and_items_can_be_sent_between_them(store):
+    red, blue = add(store, "ada", "red", "blue")
+    look = save(store, "ada", None, [red, blue])
+    captions.change_caption(store, "ada", FIRST, red.id, style_caption="Hers")
+    other = clients.add_client(store, "ada", NASTY).id
+    assert [client.name for client in clients.list_clients(store, "ada")] == [clients.UNNAMED, NASTY]
+    assert wardrobes.list_items(store, "ada", other) == looks.list_looks(store, "ada", other) == []
+    moved = wardrobes.send_item(store, "ada", FIRST, red.id, other, keep=False)
+    copied = wardrobes.send_item(store, "ada", FIRST, blue.id, other, keep=True)
+    assert [wardrobes.list_items(store, "ada", id_) for id_ in (FIRST, other)] == [[blue], [moved, copied]]
+    assert captions.list_captions(store, "ada", other)[moved.id].texts == {"style_caption": "Hers"}
+    assert looks.list_looks(store, "ada", FIRST) == [look]
+    assert clients.delete_client(store, "ada", FIRST) == []
+    assert sorted(clients.delete_client(store, "ada", other)) == sorted([red.digest, blue.digest])
+
+
+def test_one_photo_gives_several_items_whose_masks_are_kept_exactly(store):
+    masks = [np.random.default_rng(seed).integers(0, 256, (24, 16)).astype(np.float32) / 255 for seed in (1, 2)]
+    added = [wardrobes.add_item(store, "ada", FIRST, swatch("red"), "tops", "red", mask) for mask in (*masks, masks[0])]
+    assert [new for _, new in added] == [True, True, False]
+    (top, _), (other, _), _ = added
+    assert np.array_equal(items.open_mask(store, "ada", top), masks[0])
+    assert wardrobes.delete_item(store, "ada", FIRST, other.id) == [other.mask]
+
+
+def test_a_look_follows_its_items_and_a_vote_keeps_them_as_they_were(store):
+    red, blue = add(store, "ada", "red", "blue")
+    save(store, "ada", None, [red, blue])
+    vote(store, "ada", [red, blue], True)
+    changed = wardrobes.change_item(store, "ada", FIRST, red.id, traits={"warmth": 5})
+    assert looks.list_looks(store, "ada", FIRST)[0].pieces == [changed, blue]
+    assert votes.list_votes(store)[0].case.given == [red, blue]
+
+
+def test_a_lookbook_holds_the_ticked_looks_in_their_order(store):
+    red, blue, green = add(store, "ada", "red", "blue", "green")
+    first, second, third = (save(store, "ada", None, [red, blue]).id for _ in range(3))
+    looks.annotate_look(store, "ada", FIRST, first, note="Kept")
+    looks.replace_outfit(store, "ada", FIRST, first, looks.ScoredOutfit([red, green], opener, 50, "other"))
+    looks.move_look(store, "ada", FIRST, third, 0)
+    (book,) = lookbooks.list_lookbooks(store, "ada", FIRST)
+    lookbooks.include_look(store, "ada", FIRST, book.id, second, False)
+    assert lookbooks.list_lookbooks(store, "ada", FIRST)[0].looks == [third, first]
+    assert looks.list_looks(store, "ada", FIRST)[1] == looks.Look(first, "Look 1", "Kept", 50, "other", [red, green])
+
+
+def test_agreeing_takes_back_what_was_said_against(store):
+    worn = add(store, "ada", "red", "blue")
+    vote(store, "ada", worn, False, direction="lower", fault="season", comment="Hm")
+    assert [(one.direction, one.fault) for one in votes.list_votes(store)] == [("lower", "season")]
+    vote(store, "ada", worn, True)
+    assert [(one.direction, one.fault, one.comment) for one in votes.list_votes(store)] == [(None, None, "Hm")]
+
+
+def test_a_store_of_format_1_opens_whole(url, tmp_path):
+    released = create_engine(f"sqlite:///{shutil.copy(FORMAT_1, tmp_path / 'released.sqlite')}")
+    if url.startswith("sqlite"):
+        url = str(released.url)
+    else:
+        with (
+            released.connect() as source,
+            create_engine(url.replace("postgres:", "postgresql+psycopg:")).connect() as to,
+        ):
+            upgrade(to, "1")
+            (old := MetaData()).reflect(source)
+            (new := MetaData()).reflect(to)
+            for name in ("photos", "pieces", "copies", "looks", "votes"):
+                to.execute(
+                    new.tables[name].insert(), [row._asdict() for row in source.execute(select(old.tables[name]))]
+                )
+            to.commit()
+    store = Store(url)
+    assert [client.id for client in clients.list_clients(store, "user:ada")] == [FIRST]
+    top, dress = wardrobes.list_items(store, "user:ada", FIRST)
     assert (top.name, top.type, top.description) == ("top.webp", "tops", "navy striped top")
-    assert wardrobes.list_captions(store, "user:ada") == [(dress, {"style_caption": "A dress for parties."})]
-    (look,) = looks.list_looks(store, "user:ada")
+    kept = captions.list_captions(store, "user:ada", FIRST)
+    assert {id_: caption.corrections for id_, caption in kept.items()} == {
+        dress.id: {"style_caption": "A dress for parties."}
+    }
+    (look,) = looks.list_looks(store, "user:ada", FIRST)
     assert replace(look, id="") == looks.Look("", "Été", "For the trip", 71.5, "They match.", [top, dress])
+    assert [book.looks for book in lookbooks.list_lookbooks(store, "user:ada", FIRST)] == [[look.id]]
     (cast,) = votes.list_votes(store)
-    assert (cast.case, cast.agree, cast.pick, cast.comment) == (
-        Case("blank", [top], [dress], "guided", "r1"),
-        False,
-        0,
-        "=1+1",
-    )
-    assert all(items.open_photo(store, "user:ada", piece).digest == piece.digest for piece in (top, dress))
+    assert cast.case == Case("blank", [top], [dress], "guided", "r1")
+    assert (cast.id, cast.agree, cast.pick, cast.comment) == (cast.case.id("user:ada"), False, 0, "=1+1")
+    assert all(items.open_photo(store, "user:ada", item).digest == item.digest for item in (top, dress))
+    with store.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []

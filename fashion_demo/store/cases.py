@@ -3,14 +3,12 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 from fashion_demo.errors import InputError
 from fashion_demo.store.items import Opener, StoredItem
-
-if TYPE_CHECKING:  # reading feedback should not wait for torch
-    from fashion_demo.items import Item
-    from fashion_demo.stylist import Stylist
+lazy from fashion_demo.items import Item
+lazy from fashion_demo.stylist import Stylist
 
 Task = Literal["score", "swap", "blank", "caption"]
 
@@ -19,7 +17,7 @@ Task = Literal["score", "swap", "blank", "caption"]
 class Case:
     task: Task
     given: list[StoredItem]  # the outfit, or the dress
-    candidates: list[StoredItem]  # a blank's; or a swap's two, the piece that goes and the one that comes
+    candidates: list[StoredItem]  # a blank's; or a swap's two, the item that goes and the one that comes
     model: str
     revision: str
 
@@ -33,15 +31,15 @@ class Case:
 
     def id(self, owner: str) -> str:
         """The same for the same question to the same weights, so that a visitor has one vote on it."""
-        given, candidates = ([piece.content for piece in pieces] for pieces in (self.given, self.candidates))
+        given, candidates = ([item.content for item in items] for items in (self.given, self.candidates))
         question = (sorted(given), candidates if self.task == "swap" else sorted(candidates))
         asked = given[0][0] if self.task == "caption" else question
         return hashlib.sha256(repr((owner, self.task, self.revision, asked)).encode()).hexdigest()[:32]
 
-    def answer(self, stylist: Stylist, item: Callable[[StoredItem], Item], open_: Opener) -> dict[str, Any]:
+    def answer(self, stylist: Stylist, encode: Callable[[StoredItem], Item], open_: Opener) -> dict[str, Any]:
         if self.task == "caption":
             return stylist.caption(open_(self.given[0])).summary()
-        given, candidates = [item(piece) for piece in self.given], [item(piece) for piece in self.candidates]
+        given, candidates = list(map(encode, self.given)), list(map(encode, self.candidates))
         if self.task == "score":
             result = stylist.score(given)
             return {"score": result.score, "weakest": result.weakest}

@@ -14,21 +14,22 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    UniqueConstraint,
 )
 
-FORMAT = "1"  # the newest Alembic revision
+FORMAT = "2"  # the newest Alembic revision
 
 metadata = MetaData()
 
 
-def _piece() -> list[Column[Any]]:
+def _item() -> list[Column[Any]]:
     return [
         Column("owner", Text, nullable=False, index=True),
-        Column("digest", Text, nullable=False),
+        Column("digest", Text, nullable=False),  # of the photo
         Column("name", Text, nullable=False),
         Column("type", Text, nullable=False),
         Column("description", Text),
+        Column("mask", Text),  # a digest in `photos`; without one, the segmenter finds the item
+        Column("traits", JSON(none_as_null=True)),  # the stylist's corrections
     ]
 
 
@@ -36,6 +37,7 @@ def _piece() -> list[Column[Any]]:
 state = Table(
     "state", metadata, Column("identity", Text, primary_key=True), Column("changes", BigInteger, nullable=False)
 )
+# Photos and masks, as lossless WebP.
 photos = Table(
     "photos",
     metadata,
@@ -44,23 +46,45 @@ photos = Table(
     Column("size", Integer, nullable=False),
     Column("content", LargeBinary, nullable=False),
 )
+clients = Table(
+    "clients",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("brief", JSON(none_as_null=True)),
+    Column("stamp", Text, nullable=False),  # changes with the wardrobe, so that a server knows when to read it again
+    Column("created", DateTime, nullable=False),
+)
 pieces = Table(
     "pieces",
     metadata,
     Column("id", Text, primary_key=True),
-    *_piece(),
-    Column("captions", JSON(none_as_null=True)),
+    *_item(),
+    Column("client", Text, nullable=False),
     Column("created", DateTime, nullable=False),
-    UniqueConstraint("owner", "digest", name="one_piece_a_photo"),
 )
-# A look's or a vote's own copy of each of its pieces, which outlives the wardrobe's.
+captions = Table(
+    "captions",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("client", Text, primary_key=True),
+    Column("item", Text, primary_key=True),  # the id of one of the wardrobe's dresses, or of the catalogue's
+    Column("look", Text),  # that the stylist chose
+    Column("written", JSON(none_as_null=True)),  # the model's labels and captions
+    Column("source", Text),  # the model and the photo that `written` came from
+    Column("style_caption", Text),  # the stylist's corrections
+    Column("attribute_caption", Text),
+    Column("created", DateTime, nullable=False),
+)
+# A look's or a vote's own copy of each of its items, which outlives the wardrobe's.
 copies = Table(
     "copies",
     metadata,
     Column("holder", Text, primary_key=True),
     Column("position", Integer, primary_key=True),
-    *_piece(),
-    Column("id", Text, nullable=False),  # of the piece that was copied
+    *_item(),
+    Column("id", Text, nullable=False),  # of the item that was copied
 )
 looks = Table(
     "looks",
@@ -71,6 +95,20 @@ looks = Table(
     Column("note", Text),
     Column("score", Float, nullable=False),
     Column("reason", Text, nullable=False),
+    Column("client", Text, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("created", DateTime, nullable=False),
+)
+lookbooks = Table(
+    "lookbooks",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False, index=True),
+    Column("client", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("stylist", Text),  # the name on the cover
+    Column("looks", JSON, nullable=False),  # ids
+    Column("scores", Boolean, nullable=False),  # whether to print scores and reasons
     Column("created", DateTime, nullable=False),
 )
 votes = Table(
@@ -79,7 +117,7 @@ votes = Table(
     Column("id", Text, primary_key=True),
     Column("owner", Text, nullable=False, index=True),
     Column("task", Text, nullable=False),
-    Column("given", Integer, nullable=False),  # so many of its pieces are the outfit; the rest are candidates
+    Column("given", Integer, nullable=False),  # so many of its items are the outfit; the rest are candidates
     Column("output", JSON, nullable=False),
     Column("model", Text, nullable=False),
     Column("revision", Text, nullable=False),
@@ -87,5 +125,9 @@ votes = Table(
     Column("pick", Integer),
     Column("comment", Text),
     Column("correction", Text),
+    Column("attribute_correction", Text),
+    Column("direction", Text),
+    Column("fault", Text),
+    Column("changed", DateTime),
     Column("created", DateTime, nullable=False),
 )

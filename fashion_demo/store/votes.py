@@ -7,11 +7,16 @@ from typing import Any, Literal
 
 from sqlalchemy import Row, insert, select, update
 
+from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_NOTE, MAX_VOTES, checked_text
 from fashion_demo.store.cases import Case
 from fashion_demo.store.database import Store, now
-from fashion_demo.store.items import Opener, StoredItem, check_room, put_copies, read_copies
+from fashion_demo.store.items import Opener, StoredItem, put_copies, read_copies
+from fashion_demo.store.quotas import check_room
 from fashion_demo.store.schema import copies, votes
+from fashion_demo.taxonomy import FAULTS
+
+DIRECTIONS = ("higher", "lower")
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,10 @@ class Vote:
     comment: str | None
     correction: str | None  # of the style caption
     created: datetime
+    attribute_correction: str | None = None
+    direction: str | None = None  # in which the score should move
+    fault: str | None = None  # that the model missed or imagined
+    changed: datetime | None = None
 
 
 def cast_vote(
@@ -37,9 +46,17 @@ def cast_vote(
     pick: StoredItem | Literal[""] | None = None,
     comment: str | None = None,
     correction: str | None = None,
+    attribute_correction: str | None = None,
+    direction: str | None = None,
+    fault: str | None = None,
 ) -> None:
     """Record a vote, or change the earlier one. An empty detail is taken back; None leaves it as it was."""
-    texts = {"comment": comment, "correction": correction}
+    for given, choices in ((direction, DIRECTIONS), (fault, FAULTS)):
+        if given and given not in choices:
+            raise InputError(f"“{given}” is not one of: {', '.join(choices)}.")
+    against = {"correction": correction, "attribute_correction": attribute_correction}
+    against |= {"direction": direction, "fault": fault}
+    texts = {"comment": comment} | (dict.fromkeys(against, "") if agree else against)
     values: dict[str, Any] = {name: checked_text(t, MAX_NOTE, name) for name, t in texts.items() if t is not None}
     id_ = case.id(owner)
     with store.writing() as connection:
@@ -52,9 +69,9 @@ def cast_vote(
                 insert(votes).values(id=id_, owner=owner, output=output, agree=agree, created=now(), **asked)
             )
         if pick is not None or agree:
-            offered = [piece.content for piece in held[len(case.given) :]]
+            offered = [item.content for item in held[len(case.given) :]]
             values["pick"] = offered.index(pick.content) if pick and pick.content in offered else None
-        connection.execute(update(votes).filter_by(id=id_).values(agree=agree, **values))
+        connection.execute(update(votes).filter_by(id=id_).values(agree=agree, changed=now(), **values))
 
 
 def opinions(store: Store, owner: str, cases: Sequence[Case]) -> list[Row[Any] | None]:
@@ -76,6 +93,7 @@ def list_votes(store: Store, **equal: object) -> list[Vote]:
             row.owner,
             Case(row.task, held[row.id][: row.given], held[row.id][row.given :], row.model, row.revision),
             *(row.output, row.agree, row.pick, row.comment, row.correction, row.created),
+            *(row.attribute_correction, row.direction, row.fault, row.changed),
         )
         for row in rows
     ]

@@ -11,111 +11,207 @@ from gradio import FileData
 from pydantic import ValidationError, validate_call
 
 from fashion_demo.errors import FashionDemoError
+from fashion_demo.limits import MAX_NAME, checked_text
 from fashion_demo.photos import Photo
+from fashion_demo.store import clients as people
+from fashion_demo.store import lookbooks as books
 from fashion_demo.store.cases import Task
-from fashion_demo.store.looks import list_looks
+from fashion_demo.store.looks import annotate_look, move_look
 from fashion_demo.ui.server import uploads
 from fashion_demo.ui.server.visitors import visitor_of
 from fashion_demo.ui.studio import Studio
 from fashion_demo.ui.visit import Source, Visit
+from fashion_demo.ui.wardrobe import WardrobeItem
+from fashion_demo.ui.work import items
+from fashion_demo.ui.work import looks as saved
 
 Json = dict[str, Any]
 
 
 def pieces(visit: Visit, source: Source = "mine") -> list[Json]:
     """The pieces of your wardrobe, or of the shared catalogue."""
-    garments = visit.shelf(source).all()
-    return [{"id": g.ref, "name": g.name, "type": g.type, "description": g.description} for g in garments]
+    return list(map(_described, visit.wardrobe(source).all()))
 
 
 def add_piece(visit: Visit, photo: FileData, type: str = "", description: str = "") -> Json:
-    """Add a photo to your wardrobe. Its type is detected and a description suggested, unless you give them."""
-    piece, new = visit.add(_photo(photo), type, description)
-    return {"id": piece.id, "name": piece.name, "type": piece.type, "description": piece.description, "new": new}
+    """Add a photo to your wardrobe. Its type is detected unless you give it."""
+    ref, new = items.add(visit, _photo(photo), type, description)
+    return _described(*visit.items([ref])) | {"new": new}
+
+
+def change_piece(visit: Visit, piece: str, type: str = "", description: str | None = None) -> Json:
+    """Correct one of your pieces. What you leave out stays as it is."""
+    items.change(visit, piece, type, description)
+    return _described(*visit.items([piece]))
+
+
+def send_piece(visit: Visit, piece: str, to: str, keep: bool = True) -> str:
+    """Copy a piece to another client's wardrobe, or move it unless `keep`. Gives its id there."""
+    return items.send(visit, piece, to, keep)
 
 
 def delete_piece(visit: Visit, piece: str) -> bool:
     """Delete one of your pieces."""
-    visit.delete(visit.garment(piece).ref)
+    items.delete(visit, piece)
     return True
 
 
 def score(visit: Visit, pieces: list[str]) -> Json:
     """Score an outfit from 0 to 100, with its pairs and its weakest piece."""
-    result = visit.stylist.score(visit.items(pieces))
+    result = visit.stylist.score(visit.encoded(pieces))
     return asdict(result) | {"pairs": [pair._asdict() for pair in result.pairs]}
 
 
 def fill_blank(visit: Visit, pieces: list[str], candidates: list[str]) -> Json:
     """Score each candidate as the outfit's missing piece."""
-    return asdict(visit.stylist.fill_blank(visit.items(pieces), visit.items(candidates)))
+    return asdict(visit.stylist.fill_blank(visit.encoded(pieces), visit.encoded(candidates)))
 
 
 def swaps(visit: Visit, pieces: list[str], index: int, source: Source = "mine") -> list[Json]:
     """The pieces that would raise the score most in place of the one at this index."""
-    return [asdict(s) for s in visit.stylist.swaps(visit.items(pieces), index, visit.shelf(source).ready())]
+    return list(map(asdict, visit.stylist.swaps(visit.encoded(pieces), index, visit.wardrobe(source).ready())))
 
 
 def complete(visit: Visit, pieces: list[str], source: Source = "mine") -> list[Json]:
     """Up to five whole outfits that keep these pieces."""
-    return [asdict(look) for look in visit.stylist.complete(visit.items(pieces), visit.shelf(source).ready())]
+    return list(map(asdict, visit.stylist.complete(visit.encoded(pieces), visit.wardrobe(source).ready())))
 
 
 def search(visit: Visit, query: str, source: Source = "mine") -> list[str]:
     """The pieces nearest to some words, nearest first."""
-    return visit.stylist.search(query, visit.shelf(source).ready())
+    return visit.stylist.search(query, visit.wardrobe(source).ready())
 
 
 def caption(visit: Visit, photo: FileData) -> Json:
     """Caption a dress. The photo is not added to your wardrobe."""
-    result = visit.caption(loaded := _photo(photo))
-    visit.studio.forget_photos([loaded.digest])
+    loaded = _photo(photo)
+    try:
+        visit.studio.make_way()
+        result = visit.stylist.caption(loaded)
+    finally:
+        visit.studio.forget_photos([loaded.digest])
     return result.summary() | {"looks": result.looks}
 
 
 def save_look(visit: Visit, pieces: list[str], name: str = "") -> Json:
     """Save an outfit among your looks."""
-    return asdict(visit.save_look(pieces, name))
+    return asdict(saved.save(visit, pieces, name))
+
+
+def update_look(
+    visit: Visit,
+    look: str,
+    pieces: list[str] | None = None,
+    name: str | None = None,
+    note: str | None = None,
+    position: int | None = None,
+) -> Json:
+    """Change a saved look, or move it to a position counted from 0. What you leave out stays as it is."""
+    annotate_look(*visit.scope, look, name or None, note)
+    if pieces:
+        saved.update(visit, look, pieces)
+    if position is not None:
+        move_look(*visit.scope, look, position)
+    visit.reload()
+    return asdict(saved.rescored(visit, visit.look(look)))
+
+
+def delete_look(visit: Visit, look: str) -> bool:
+    """Delete a saved look."""
+    saved.delete(visit, visit.look(look).id)
+    return True
 
 
 def looks(visit: Visit) -> list[Json]:
-    """Your saved looks."""
-    return [asdict(look) for look in list_looks(visit.store, visit.owner)]
+    """Your saved looks in their order, with today's scores."""
+    return [asdict(saved.rescored(visit, look)) for look in visit.looks.values()]
+
+
+def lookbooks(visit: Visit) -> list[Json]:
+    """Your lookbooks. Each is a PDF at `fashion/download/lookbook?book=ID&client=ID`."""
+    return list(map(asdict, books.list_lookbooks(*visit.scope)))
+
+
+def add_lookbook(visit: Visit, name: str, looks: list[str], stylist: str = "", scores: bool = False) -> Json:
+    """Make a lookbook of some saved looks."""
+    signed = {"stylist": text} if (text := checked_text(stylist, MAX_NAME, "name")) else {}
+    book = books.add_lookbook(*visit.scope, name, [visit.look(id_).id for id_ in looks])
+    books.change_lookbook(*visit.scope, book.id, scores=scores, **signed)
+    return next(found for found in lookbooks(visit) if found["id"] == book.id)
+
+
+def clients(visit: Visit) -> list[Json]:
+    """Your clients. Give an id as `client` to any endpoint; without one it works for the first."""
+    return [{"id": client.id, "name": client.name, "brief": client.brief} for client in visit.clients]
+
+
+def add_client(visit: Visit, name: str) -> str:
+    """Add a client with an empty wardrobe, and give their id."""
+    return people.add_client(visit.store, visit.owner, name).id
+
+
+def rename_client(visit: Visit, name: str) -> bool:
+    """Give the client another name."""
+    people.change_client(*visit.scope, name=name)
+    return True
+
+
+def delete_client(visit: Visit, id: str) -> bool:
+    """Delete a client with their wardrobe, looks and lookbooks."""
+    visit.studio.forget(visit.owner, people.delete_client(visit.store, visit.owner, id))
+    return True
 
 
 def vote(
-    visit: Visit, task: Task, pieces: list[str], agree: bool, candidates: list[str] | None = None, comment: str = ""
+    visit: Visit,
+    task: Task,
+    pieces: list[str],
+    agree: bool,
+    candidates: list[str] | None = None,
+    comment: str = "",
+    direction: str = "",
+    fault: str = "",
 ) -> bool:
     """Agree or disagree with a score, swap, blank or caption. Voting again changes the vote."""
-    visit.vote(visit.case(task, pieces, candidates or []), agree, comment=comment or None)
+    details: Json = {"comment": comment or None, "direction": direction or None, "fault": fault or None}
+    visit.vote(visit.case(task, pieces, candidates or []), agree, **details)
     return True
 
 
 def add_endpoints(studio: Studio) -> None:
-    quick = (pieces, delete_piece, score, fill_blank, swaps, complete, search, save_look, looks, vote)
+    quick = (
+        *(pieces, change_piece, send_piece, delete_piece, score, fill_blank, swaps, complete, search, vote),
+        *(save_look, update_look, delete_look, looks, lookbooks, add_lookbook),
+        *(clients, add_client, rename_client, delete_client),
+    )
     for queue, workers, functions in (("quick", 8, quick), ("photos", 2, (add_piece, caption))):
         for function in functions:
             gr.api(_endpoint(studio, function), concurrency_id=queue, concurrency_limit=workers)
 
 
+def _described(item: WardrobeItem) -> Json:
+    return {"id": item.ref, "name": item.name, "type": item.type, "description": item.description, "label": item.label}
+
+
 def _endpoint(studio: Studio, function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function with Gradio's request in place of the visit, and with its arguments checked."""
+    """The function with a client and Gradio's request in place of the visit, and with its arguments checked."""
     first, *rest = inspect.signature(function).parameters.values()
     function.__annotations__[first.name] = Any
     checked = validate_call(function)
 
     @wraps(function, assigned=("__name__", "__doc__"))
     def endpoint(*arguments: Any) -> Any:
-        *given, request = arguments
+        *given, client, request = arguments
         try:
-            return checked(Visit(studio, visitor_of(request)), *given)
+            return checked(Visit(studio, visitor_of(request), client), *given)
         except FashionDemoError as error:
             message = str(error)
         except ValidationError as error:
             message = f"{rest[int(error.errors()[0]['loc'][0]) - 1].name}: {error.errors()[0]['msg']}."
         raise gr.Error(message, print_exception=False)
 
-    parameters = [*rest, first.replace(name="request", annotation=gr.Request, default=None)]
+    client = first.replace(name="client", annotation=str, default="")
+    parameters = [*rest, client, first.replace(name="request", annotation=gr.Request, default=None)]
     endpoint.__signature__ = inspect.signature(function).replace(parameters=parameters)  # type: ignore[attr-defined]
     endpoint.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return endpoint

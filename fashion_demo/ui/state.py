@@ -10,8 +10,10 @@ from fashion_demo.ui.visit import Source
 
 UNDO_STEPS = 20
 IDEAS = 5
+PARKED_BOARDS = 20
 
 Outfit = Annotated[list[str], Field(max_length=MAX_PIECES)]
+Count = Annotated[int, Field(ge=0)]
 
 
 class Browsing(BaseModel):
@@ -19,49 +21,88 @@ class Browsing(BaseModel):
     type: str | None = None
     query: str = Field(default="", max_length=MAX_NOTE)
     like: str | None = None
-    page: int = Field(default=0, ge=0)
-    editing: str | None = None
+    page: Count = 0
 
 
-class Board(BaseModel):
+class Step(BaseModel):
+    """All that Undo brings back."""
+
     pieces: Outfit = []
     locked: Outfit = []
-    focus: str | None = None  # the piece whose swaps are shown; without it, the weakest
+    look: str | None = None  # the saved look that is open
+
+
+class Board(Step):
+    focus: str | None = None  # the item whose swaps are shown; without it, the weakest
     pair: Outfit = []  # whose evidence is shown
-    history: list[Outfit] = Field(default=[], max_length=UNDO_STEPS)
-    ideas: list[Outfit] = Field(default=[], max_length=IDEAS)
+    history: list[Step] = Field(default=[], max_length=UNDO_STEPS)
+
+    def step(self) -> Step:
+        return Step(pieces=self.pieces, locked=self.locked, look=self.look)
+
+
+class Ideas(BaseModel):
+    looks: list[Outfit] = Field(default=[], max_length=IDEAS)
+
+
+class Question(BaseModel):
+    given: Outfit = []
+    type: str | None = None  # of the blank
+    candidates: list[str] = Field(default=[], max_length=MAX_CANDIDATES)
+    shown: str | None = None  # the candidate that is explained; without it, the best
 
 
 class Blank(BaseModel):
-    given: Outfit = []
-    candidates: list[str] = Field(default=[], max_length=MAX_CANDIDATES)
-    shown: str | None = None  # the candidate that is explained; without it, the best
-    picker: int | None = Field(default=None, ge=0)  # the page of the wardrobe that is open for adding candidates
-    model: int = Field(default=0, ge=0)
+    explored: Question = Question()
+    board: Outfit = []  # as it was when the question was asked
+    edited: bool = False  # whether she chose the blank or its candidates
+    source: Source = "catalog"
+    picker: Count | None = None  # the page of the wardrobe that is open for adding candidates
+    model: Count = 0
     comparing: bool = False
     playing: bool = False
+    round: Question = Question()
     picked: str | None = None
     rounds: int = 0
     agreed: int = 0
 
+    @property
+    def question(self) -> Question:
+        return self.round if self.playing else self.explored
+
+
+class Dialogs(BaseModel):
+    item: str | None = None
+    clients: bool = False
+
 
 class State(BaseModel):
+    visitor: str = ""
+    client: str = ""
+    tab: str = "outfit"
     browsing: Browsing = Browsing()
     board: Board = Board()
+    parked: dict[str, Step] = Field(default={}, max_length=PARKED_BOARDS)  # other clients' boards
+    ideas: Ideas = Ideas()
     blank: Blank = Blank()
+    dialogs: Dialogs = Dialogs()
     dress: str | None = None
     baseline: bool = False
+    captions_page: Count = 0
+    lookbook: str | None = None
+    looks_page: Count = 0
 
     def drop_missing(self, exists: Callable[[str], object]) -> None:
-        """Forget pieces that have been deleted, or that were never this visitor's."""
+        """Forget items that have been deleted, or that were never this client's."""
 
         def kept(refs: list[str]) -> list[str]:
             return [ref for ref in dict.fromkeys(refs) if exists(ref)]
 
-        browsing, board, blank = self.browsing, self.board, self.blank
-        board.pieces, board.ideas = kept(board.pieces), [idea for idea in board.ideas if kept(idea) == idea]
+        board = self.board
+        board.pieces, self.ideas.looks = kept(board.pieces), [idea for idea in self.ideas.looks if kept(idea) == idea]
         board.locked = [ref for ref in board.locked if ref in board.pieces]
-        blank.given, blank.candidates = kept(blank.given), kept(blank.candidates)
-        browsing.like, browsing.editing, self.dress = (
-            ref if ref and exists(ref) else None for ref in (browsing.like, browsing.editing, self.dress)
+        for question in (self.blank.explored, self.blank.round):
+            question.given, question.candidates = kept(question.given), kept(question.candidates)
+        self.browsing.like, self.dialogs.item, self.dress = (
+            ref if ref and exists(ref) else None for ref in (self.browsing.like, self.dialogs.item, self.dress)
         )

@@ -4,25 +4,38 @@ import logging
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 
+from fashion_demo.captions.captioner import Caption
 from fashion_demo.catalog import read_catalog
-from fashion_demo.errors import FashionDemoError
 from fashion_demo.items import Item
 from fashion_demo.outfits.model import PAPER_FUSIONS
 from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.pilot.mirror import Mirror
 from fashion_demo.pilot.settings import Settings
+from fashion_demo.store.clients import Client
 from fashion_demo.store.database import Store
-from fashion_demo.store.wardrobes import list_pieces
+from fashion_demo.store.wardrobes import list_items
 from fashion_demo.stylist import Stylist
-from fashion_demo.ui.views.pictures import picture
+from fashion_demo.ui.views import pictures
 from fashion_demo.ui.wardrobe import CATALOG, Wardrobe, WardrobeItem
 
 _OPEN_WARDROBES = 64
-_ITEMS = 500  # of 160 kB each
-_CAPTIONS = 24  # of up to 3 MB each, with the photo
+_ITEMS = 500
+_PICTURES = 1500
+_CAPTIONS = 24  # of up to 3 MB each
 _PAUSE_SECONDS, _MOST_PAUSES = 0.5, 6  # so that reading goes on even in a crowd
+_CATALOG_CHECK_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class _Job[Result]:
+    """Work that a cache knows by its key."""
+
+    key: tuple[object, ...]
+    run: Callable[[], Result] = field(compare=False)
 
 
 class Studio:
@@ -34,12 +47,14 @@ class Studio:
         self.stylist = Stylist.load(settings.fusion_model, settings.caption_model)
         others = PAPER_FUSIONS if settings.compare is None else settings.compare
         self.stylists = [self.stylist, *map(self.stylist.using, others)]
-        self.catalog = Wardrobe(self.stylist, map(WardrobeItem.listed, listing.pieces.values()))
         self.examples = [[CATALOG + id_ for id_ in outfit.pieces] for outfit in listing.outfits]
-        self.picture = lru_cache(maxsize=1500)(picture)
-        self.caption = lru_cache(maxsize=_CAPTIONS)(self.stylist.caption)
-        self._item = lru_cache(maxsize=_ITEMS)(self._make_item)
-        self._wardrobes: OrderedDict[str, Wardrobe] = OrderedDict()
+        self._listed = {CATALOG + id_: listed for id_, listed in listing.pieces.items()}
+        self.catalog = Wardrobe(self.stylist)
+        self._check_catalog()
+        self._encoded = lru_cache(maxsize=_ITEMS)(self._encode)
+        self._pictures = lru_cache(maxsize=_PICTURES)(self._draw)
+        self._captions = lru_cache(maxsize=_CAPTIONS)(self._write)
+        self._wardrobes: OrderedDict[tuple[str, str], Wardrobe] = OrderedDict()
         self._opening = threading.Lock()
         self._stopping = threading.Event()
         self._wanted = threading.Event()
@@ -56,29 +71,51 @@ class Studio:
             self.mirror.stop()
         self._reader.join()
 
-    def wardrobe(self, owner: str) -> Wardrobe:
-        with self._opening:
-            if owner not in self._wardrobes:
-                garments = (WardrobeItem.stored(self.store, owner, p) for p in list_pieces(self.store, owner))
-                self._wardrobes[owner] = Wardrobe(self.stylist, garments)
-                if len(self._wardrobes) > _OPEN_WARDROBES:
-                    self._wardrobes.popitem(last=False)
-            self._wardrobes.move_to_end(owner)
-            return self._wardrobes[owner]
+    def wardrobe(self, owner: str, client: Client) -> Wardrobe:
+        """As the store now has it, whichever server wrote there."""
 
-    def item(self, garment: WardrobeItem, stylist: Stylist) -> Item:
-        return self._item(garment, self.stylist if stylist.backbone is self.stylist.backbone else stylist)
+        def listing() -> Iterable[WardrobeItem]:
+            stored = list_items(self.store, owner, client.id)
+            return (WardrobeItem.from_store(self.store, owner, client.id, item) for item in stored)
+
+        with self._opening:
+            wardrobe = self._wardrobes.pop((owner, client.id), None) or Wardrobe(self.stylist)
+            self._wardrobes[owner, client.id] = wardrobe
+            if len(self._wardrobes) > _OPEN_WARDROBES:
+                self._wardrobes.popitem(last=False)
+        wardrobe.follow((client.stamp, self.store.outside_changes()), listing)
+        return wardrobe
+
+    def listed(self, ref: str) -> WardrobeItem | None:
+        """One of the catalogue's items, as its file is now."""
+        if ref not in self._listed:
+            return None
+        self.catalog.offer(item := WardrobeItem.from_catalog(self._listed[ref]))
+        return self.catalog.items.get(ref) if item.version else None
+
+    def encoded(self, item: WardrobeItem, stylist: Stylist | None = None) -> Item:
+        own = stylist is None or stylist.backbone is self.stylist.backbone
+        return self._encoded(item, self.stylist if own else stylist)
+
+    def picture(self, item: WardrobeItem, kind: pictures.Kind) -> bytes:
+        return self._pictures(item, kind)
+
+    def caption(self, key: tuple[object, ...], write: Callable[[], Caption]) -> Caption:
+        """A cache of its own, so that many dresses push out nothing else."""
+        return self._captions(_Job(key, write))
 
     def forget(self, owner: str, digests: list[str]) -> None:
         """Drop all that was worked out from a visitor's deleted photos."""
         with self._opening:
-            self._wardrobes.pop(owner, None)
-        self._item.cache_clear()
-        self.picture.cache_clear()
+            for key in [key for key in self._wardrobes if key[0] == owner]:
+                del self._wardrobes[key]
+        self._encoded.cache_clear()
+        self._pictures.cache_clear()
         self.forget_photos(digests)
 
     def forget_photos(self, digests: list[str]) -> None:
-        self.caption.cache_clear()
+        if digests:
+            self._captions.cache_clear()
         for backbone in {b for stylist in self.stylists for b in (stylist.backbone, stylist.caption_backbone)}:
             for digest in digests:
                 backbone.forget(digest)
@@ -87,23 +124,37 @@ class Studio:
         """A visitor needs the encoder, and should not wait behind a batch of the reader's for each photo."""
         self._wanted.set()
 
-    def _make_item(self, garment: WardrobeItem, stylist: Stylist) -> Item:
+    def _encode(self, item: WardrobeItem, stylist: Stylist) -> Item:
         self.make_way()
-        return stylist.item(garment.open(), garment.type, garment.description)
+        return next(stylist.items([item.inputs()]))
+
+    def _draw(self, item: WardrobeItem, kind: pictures.Kind) -> bytes:
+        return pictures.picture(item, kind)
+
+    def _write(self, job: _Job[Caption]) -> Caption:
+        self.make_way()
+        return job.run()
+
+    def _check_catalog(self) -> None:
+        self._checked = time.monotonic()
+        for ref in self._listed:
+            self.listed(ref)
 
     def _read_ahead(self) -> None:
         while not self._stopping.is_set():
             self._wait_for_a_lull()
             with self._opening:
-                shelves = [*reversed(self._wardrobes.values()), self.catalog]
+                wardrobes = [*reversed(self._wardrobes.values()), self.catalog]
             try:
-                if shelf := next((shelf for shelf in shelves if shelf.unread), None):
-                    shelf.read_some()
-                else:
-                    self.stylist.backbone.siglip.warm_up()
-                    time.sleep(0.2)
-            except FashionDemoError as error:
-                logging.getLogger(__name__).error("%s", error)
+                if wardrobe := next((wardrobe for wardrobe in wardrobes if wardrobe.unread), None):
+                    wardrobe.read_some()
+                    continue
+                self.stylist.backbone.siglip.warm_up()
+                if time.monotonic() > self._checked + _CATALOG_CHECK_SECONDS * (1 + len(self._listed) / 1000):
+                    self._check_catalog()
+                self._stopping.wait(0.2)
+            except Exception:  # nothing else would ever read the wardrobes
+                logging.getLogger(__name__).exception("Reading ahead failed, and will be tried again.")
                 self._stopping.wait(10)
 
     def _wait_for_a_lull(self) -> None:

@@ -1,108 +1,120 @@
-"""One visitor's view of the studio. The page and the API reach pieces only through it, so only their own."""
+"""One visitor at work for one client. The page and the API reach items only through it, so only their own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-from fashion_demo.captions.captioner import Caption
 from fashion_demo.errors import InputError
 from fashion_demo.items import Item
-from fashion_demo.limits import MAX_CANDIDATES, MAX_NOTE, MAX_PIECES, checked_text
+from fashion_demo.limits import MAX_CANDIDATES, MAX_PIECES
 from fashion_demo.photos import Photo
-from fashion_demo.store import looks, votes, wardrobes
+from fashion_demo.store import clients, looks, votes, wardrobes
 from fashion_demo.store.cases import Case, Task
+from fashion_demo.store.clients import Client
+from fashion_demo.store.database import Store
 from fashion_demo.store.items import StoredItem
 from fashion_demo.store.looks import Look
 from fashion_demo.stylist import Stylist
-from fashion_demo.taxonomy import parse_type
 from fashion_demo.ui.server.visitors import Visitor
 from fashion_demo.ui.studio import Studio
-from fashion_demo.ui.views.reasons import reason
 from fashion_demo.ui.wardrobe import CATALOG, Wardrobe, WardrobeItem
 
 Source = Literal["mine", "catalog"]
 
 
-@dataclass
 class Visit:
-    studio: Studio
-    visitor: Visitor
+    """Lasts for one request. It reads each thing from the store once, until `reload`."""
 
-    def __post_init__(self) -> None:
-        self.owner, self.store, self.stylist = self.visitor.owner, self.studio.store, self.studio.stylist
+    def __init__(self, studio: Studio, visitor: Visitor, client: str | None = None) -> None:
+        self.studio, self.visitor, self._client = studio, visitor, client
+        self.owner, self.store, self.stylist = visitor.owner, studio.store, studio.stylist
+
+    def work_for(self, client: str) -> None:
+        self._client = client
+        for name in ("mine", "looks", "_copies"):
+            vars(self).pop(name, None)
+
+    def reload(self) -> None:
+        """After a write."""
+        for name in ("clients", "mine", "looks", "_copies"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def clients(self) -> list[Client]:
+        return clients.list_clients(self.store, self.owner)
 
     @property
-    def mine(self) -> Wardrobe:
-        return self.studio.wardrobe(self.owner)
+    def client(self) -> Client:
+        """The one asked for, or else the first."""
+        self._client = self._client or self.clients[0].id
+        for client in self.clients:
+            if client.id == self._client:
+                return client
+        raise InputError(clients.GONE)
 
-    def shelf(self, source: Source) -> Wardrobe:
+    @property
+    def scope(self) -> tuple[Store, str, str]:
+        """The first arguments of the store's functions."""
+        return self.store, self.owner, self.client.id
+
+    @cached_property
+    def mine(self) -> Wardrobe:
+        return self.studio.wardrobe(self.owner, self.client)
+
+    @cached_property
+    def looks(self) -> dict[str, Look]:
+        return {look.id: look for look in looks.list_looks(*self.scope)}
+
+    def wardrobe(self, source: Source) -> Wardrobe:
         return self.mine if source == "mine" else self.studio.catalog
+
+    def look(self, id_: str) -> Look:
+        if id_ not in self.looks:
+            raise InputError(looks.GONE)
+        return self.looks[id_]
 
     def find(self, ref: str) -> WardrobeItem | None:
         if ref.startswith(CATALOG):
-            return self.studio.catalog.garments.get(ref)
-        return self._copies.get(ref) if "." in ref else self.mine.garments.get(ref)
+            return self.studio.listed(ref)
+        return self._copies.get(ref) if "." in ref else self.mine.items.get(ref)
 
-    def garment(self, ref: str) -> WardrobeItem:
-        if (garment := self.find(ref)) is None:
-            raise InputError("That piece is not in your wardrobe.")
-        return garment
+    def item(self, ref: str) -> WardrobeItem:
+        if (item := self.find(ref)) is None:
+            raise InputError(wardrobes.GONE)
+        return item
 
-    def garments(self, refs: Sequence[str]) -> list[WardrobeItem]:
-        if len(refs) > MAX_PIECES + MAX_CANDIDATES:
-            raise InputError(f"The most is {MAX_PIECES} pieces and {MAX_CANDIDATES} candidates.")
-        return [self.garment(ref) for ref in refs]
+    def own(self, ref: str) -> StoredItem:
+        """An item that the visitor may change."""
+        if (item := self.mine.items.get(ref)) is None or item.stored is None:
+            raise InputError(wardrobes.GONE)
+        return item.stored
 
-    def items(self, refs: Sequence[str], stylist: Stylist | None = None) -> list[Item]:
-        return [self.studio.item(garment, stylist or self.stylist) for garment in self.garments(refs)]
+    def items(self, refs: Sequence[str]) -> list[WardrobeItem]:
+        """Each with its type and a name to show, even if the wardrobe has not been read yet."""
 
-    def add(self, photo: Photo, type_: str | None = None, description: str | None = None) -> tuple[StoredItem, bool]:
-        """Store a photo, with a detected type and a suggested description unless given; and whether it is new."""
-        description = checked_text(description, MAX_NOTE, "description")
-        self.studio.make_way()
-        item = self.stylist.item(photo, type_)
-        piece, new = wardrobes.add_piece(
-            self.store, self.owner, photo, item.type, description or self.stylist.describe(item)
-        )
-        self._shelve(piece, photo)
-        return piece, new
+        def named(item: WardrobeItem) -> WardrobeItem:
+            if item.guess:
+                return item
+            encoded = self.studio.encoded(item)
+            return replace(item, type=encoded.type, guess=self.stylist.describe(encoded))
 
-    def add_dress(self, photo: Photo) -> tuple[StoredItem, bool]:
-        """Caption it first, so that a refused photo is not stored. Captions that were corrected stay."""
-        caption = self.caption(photo)
-        piece, new = wardrobes.add_piece(self.store, self.owner, photo, "all-body", caption.name)
-        if not wardrobes.captions_of(self.store, self.owner, piece.id):
-            wardrobes.change_piece(self.store, self.owner, piece.id, captions=caption.summary())
-        if new:  # outfits need other features, which the caption should not wait for
-            self.mine.put_unread(WardrobeItem.stored(self.store, self.owner, piece))
-        return piece, new
+        return list(map(named, self._found(refs)))
 
-    def caption(self, photo: Photo, baseline: bool = False) -> Caption:
-        """A refused photo leaves nothing behind."""
-        self.studio.make_way()
-        try:
-            return self.studio.caption(photo, baseline)
-        except InputError:
-            self.studio.forget_photos([photo.digest])
-            raise
+    def encoded(self, refs: Sequence[str], stylist: Stylist | None = None) -> list[Item]:
+        return [self.studio.encoded(item, stylist) for item in self._found(refs)]
 
-    def change(self, ref: str, type_: str, description: str | None) -> None:
-        values = {"type": parse_type(type_), "description": checked_text(description, MAX_NOTE, "description")}
-        self._shelve(wardrobes.change_piece(self.store, self.owner, ref, **values), self.garment(ref).open())
+    def stored(self, refs: Sequence[str]) -> list[StoredItem]:
+        """In the form that looks and votes keep."""
 
-    def delete(self, ref: str) -> None:
-        self.studio.forget_photos(wardrobes.delete_piece(self.store, self.owner, ref))
-        self.mine.remove(ref)
+        def listed(item: WardrobeItem) -> StoredItem:
+            encoded = self.studio.encoded(item)
+            return StoredItem(item.ref, encoded.photo.digest, item.name, encoded.type, item.description)
 
-    def save_look(self, refs: Sequence[str], name: str | None) -> Look:
-        result = self.stylist.score(self.items(refs))
-        why = reason(result, [garment.label for garment in self.garments(refs)])
-        return looks.save_look(self.store, self.owner, name, self._kept(refs), self._open, result.score, why)
+        return [item.stored or listed(item) for item in self._found(refs)]
 
-    def worn_in(self, look: Look) -> list[WardrobeItem]:
-        """The look's own copies of its pieces, which outlive the wardrobe's."""
-        return [WardrobeItem.stored(self.store, self.owner, p, f"{look.id}.{n}") for n, p in enumerate(look.pieces)]
+    def open(self, item: StoredItem) -> Photo:
+        return self.item(item.id).open()
 
     def case(
         self, task: Task, given: Sequence[str], candidates: Sequence[str] = (), stylist: Stylist | None = None
@@ -112,30 +124,29 @@ class Visit:
             name, revision = "captions", stylist.caption_model.revision
         else:
             name, revision = stylist.outfit_model.config.fusion.name, stylist.outfit_model.revision
-        return Case(task, self._kept(given), self._kept(candidates), name, revision)
+        return Case(task, self.stored(given), self.stored(candidates), name, revision)
 
     def vote(
-        self, case: Case, agree: bool, stylist: Stylist | None = None, pick: str | None = None, **texts: Any
+        self,
+        case: Case,
+        agree: bool,
+        stylist: Stylist | None = None,
+        pick: str | None = None,
+        output: dict[str, Any] | None = None,
+        **details: Any,
     ) -> None:
         """The server works the answer out again, so a vote never rests on what a browser says that it saw."""
-        output = case.answer(stylist or self.stylist, lambda p: self.items([p.id], stylist)[0], self._open)
-        picked = pick and self._kept([pick])[0]
-        votes.cast_vote(self.store, self.owner, case, output, self._open, agree, picked, **texts)
+        output = output or case.answer(stylist or self.stylist, lambda i: self.encoded([i.id], stylist)[0], self.open)
+        picked = pick and self.stored([pick])[0]
+        votes.cast_vote(self.store, self.owner, case, output, self.open, agree, picked, **details)
+
+    def _found(self, refs: Sequence[str]) -> list[WardrobeItem]:
+        if len(refs) > MAX_PIECES + MAX_CANDIDATES:
+            raise InputError(f"The most is {MAX_PIECES} pieces and {MAX_CANDIDATES} candidates.")
+        return [self.item(ref) for ref in refs]
 
     @cached_property
     def _copies(self) -> dict[str, WardrobeItem]:
-        return {g.ref: g for look in looks.list_looks(self.store, self.owner) for g in self.worn_in(look)}
-
-    def _kept(self, refs: Sequence[str]) -> list[StoredItem]:
-        def listed(garment: WardrobeItem) -> StoredItem:
-            item = self.studio.item(garment, self.stylist)
-            return StoredItem(garment.ref, item.photo.digest, item.name, item.type, item.description)
-
-        return [garment.kept or listed(garment) for garment in self.garments(refs)]
-
-    def _open(self, piece: StoredItem) -> Photo:
-        return self.garment(piece.id).open()
-
-    def _shelve(self, piece: StoredItem, photo: Photo) -> None:
-        item = self.stylist.item(photo, piece.type, piece.description)
-        self.mine.put(WardrobeItem.stored(self.store, self.owner, piece), item)
+        """Each look's own copies of its items, which outlive the wardrobe's."""
+        held = {f"{look.id}.{n}": item for look in self.looks.values() for n, item in enumerate(look.pieces)}
+        return {ref: WardrobeItem.from_store(*self.scope, item, ref) for ref, item in held.items()}

@@ -3,29 +3,43 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import anyio
+from pydantic import ValidationError
 from starlette.background import BackgroundTask
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from fashion_demo.errors import FashionDemoError, InputError, StoreError
 from fashion_demo.limits import MAX_QUEUE
+from fashion_demo.tables import TABLE_SUFFIXES
 from fashion_demo.ui.exports.downloads import DOWNLOADS
+from fashion_demo.ui.page import Click, respond
 from fashion_demo.ui.server import uploads
 from fashion_demo.ui.server.visitors import visitor_of
 from fashion_demo.ui.studio import Studio
 from fashion_demo.ui.tabs import lead
 from fashion_demo.ui.views.pictures import Kind
 from fashion_demo.ui.visit import Visit
+from fashion_demo.ui.work import captions, items
 
 STATIC = Path(__file__).parent.with_name("static")
 
-Result = TypeVar("Result")
+_SIGN_IN = "Your sign-in has ended."
+
+
+class _Scripts(StaticFiles):
+    """Browsers ask whether each has changed, so that a page never runs an older release's."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["cache-control"] = "no-cache"
+        return response
 
 
 class Routes:
@@ -37,20 +51,31 @@ class Routes:
     def all(self) -> list[BaseRoute]:
         def route(path: str, handler: Callable[[Visit, Request], Awaitable[Response]], method: str) -> Route:
             async def answer(request: Request) -> Response:
+                if request.state.visitor is None and "fashion-page" in request.headers:
+                    return PlainTextResponse(_SIGN_IN, 401)
                 try:
-                    return await handler(Visit(self.studio, visitor_of(request)), request)
+                    visit = Visit(self.studio, visitor_of(request), request.query_params.get("client"))
+                    return await handler(visit, request)
                 except FashionDemoError as error:
                     return PlainTextResponse(str(error), 400 if isinstance(error, InputError) else 503)
 
             return Route(path, answer, methods=[method])
 
         return [
-            Mount("/fashion/static", StaticFiles(directory=STATIC)),
+            Mount("/fashion/static", _Scripts(directory=STATIC)),
+            route("/fashion/act", self._act, "POST"),
             route("/fashion/photo/{kind}", self._photo, "GET"),
             route("/fashion/download/{what}", self._download, "GET"),
             route("/fashion/upload", self._upload, "POST"),
             route("/gradio_api/upload", self._upload_for_api, "POST"),
         ]
+
+    async def _act(self, visit: Visit, request: Request) -> Response:
+        try:
+            click = Click.model_validate_json(await request.body())
+            return JSONResponse(await anyio.to_thread.run_sync(respond, visit, click))
+        except ValidationError as error:
+            raise InputError(f"That could not be done: {error.errors()[0]['msg'].lower()}.") from None
 
     async def _photo(self, visit: Visit, request: Request) -> Response:
         kind, ref = request.path_params["kind"], request.query_params.get("ref", "")
@@ -58,11 +83,11 @@ class Routes:
         def picture() -> bytes:
             if kind == "voted":
                 votes = lead.everyones_votes(visit, id=ref.partition(".")[0])
-                for garment in (g for vote in votes for g in lead.voted_on(visit, vote) if g.ref == ref):
-                    return self.studio.picture(garment, "small")
+                for item in (item for vote in votes for item in lead.voted_on(visit, vote) if item.ref == ref):
+                    return self.studio.picture(item, "small")
             if kind not in get_args(Kind):
                 raise InputError("There is no such photo.")
-            return self.studio.picture(visit.garment(ref), kind)
+            return self.studio.picture(visit.item(ref), kind)
 
         content = await anyio.to_thread.run_sync(picture, limiter=self._pictures)
         return Response(content, media_type="image/webp", headers={"cache-control": "private, max-age=86400"})
@@ -83,11 +108,15 @@ class Routes:
         path, name = await self._received(request)
 
         def add() -> dict[str, Any]:
-            if name.lower().endswith((".csv", ".tsv")):
+            if name.lower().endswith(TABLE_SUFFIXES):
                 return {"note": uploads.apply_table(visit, path, name)}
             photo = uploads.read_photo(path, name)
-            piece, new = visit.add_dress(photo) if "dress" in request.query_params else visit.add(photo)
-            return {"ref": piece.id, "new": new}
+            ref, new = (
+                captions.add_dress(visit, photo)
+                if request.query_params.get("purpose") == "dresses"
+                else items.add(visit, photo)
+            )
+            return {"refs": [ref], "new": new}
 
         return JSONResponse(await self._queued(add))
 
@@ -106,7 +135,7 @@ class Routes:
         except OSError as error:
             raise StoreError(f"The server cannot take files now: {error.strerror}.") from error
 
-    async def _queued(self, work: Callable[[], Result]) -> Result:
+    async def _queued[Result](self, work: Callable[[], Result]) -> Result:
         self._check_queue()
         return await anyio.to_thread.run_sync(work, limiter=self._slow)
 

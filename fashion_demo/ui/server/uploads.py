@@ -9,13 +9,13 @@ from pathlib import Path, PureWindowsPath
 
 from starlette.datastructures import UploadFile
 
-from fashion_demo.catalog import read_type
+from fashion_demo.catalog import read_type, rows_for_photos
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_FILES, MAX_NAME, MAX_NOTE, MAX_WAITING_MEGABYTES, checked_text
 from fashion_demo.paths import home
 from fashion_demo.photos import Photo, load_photo
-from fashion_demo.tables import Row, read_table
-from fashion_demo.ui.visit import Visit
+lazy from fashion_demo.ui.visit import Visit
+lazy from fashion_demo.ui.work import items
 
 _STALE_SECONDS = 600
 
@@ -64,30 +64,20 @@ def read_photo(path: str | Path, name: object) -> Photo:
 
 
 def apply_table(visit: Visit, path: Path, name: str) -> str:
-    """Give the wardrobe's pieces the types and descriptions that a table has for their file names."""
+    """Give the wardrobe's items the types and descriptions that a table has for their file names."""
+    own = {item.name: item for item in visit.mine.all()}  # of two alike, the newer
     with taken(path) as file:
         try:
-            rows = _by_file_name(read_table(file, ["image"]))
+            rows, total = rows_for_photos(file, own)
+            for row in rows.values():  # every row is checked before any item is changed
+                if len(row.get("description") or "") > MAX_NOTE:
+                    raise row.error(f"the description is longer than {MAX_NOTE:,} characters.")
         except InputError as error:
             raise InputError(str(error).replace(file.name, name)) from None
-    garments = {garment.name.lower(): garment for garment in visit.mine.all()}  # of two alike, the newer
-    found = [(garments[key], row) for key, row in rows.items() if key in garments]
-    if not found:
+    if not rows:
         raise InputError(f"{name} names no photo that is in your wardrobe. Add its photos along with it.")
-    if len(found) > MAX_FILES:
+    if len(rows) > MAX_FILES:
         raise InputError(f"{name} describes more than {MAX_FILES:,} of your pieces. Split it.")
-    for garment, row in found:
-        visit.change(garment.ref, read_type(row) or str(garment.type), row.get("description") or garment.description)
-    return f"{name}: {len(found):,} of its {len(rows):,} rows matched a photo in your wardrobe."
-
-
-def _by_file_name(rows: list[Row]) -> dict[str, Row]:
-    """Every row is checked before any piece is changed."""
-    named: dict[str, Row] = {}
-    for row in rows:
-        read_type(row)
-        if len(row.get("description") or "") > MAX_NOTE:
-            raise row.error(f"the description is longer than {MAX_NOTE:,} characters.")
-        if named.setdefault(name := file_name(row["image"]).lower(), row).cells != row.cells:
-            raise row.error(f"an earlier row also names a photo “{name}”. Give each photo its own name.")
-    return named
+    for photo, row in rows.items():
+        items.change(visit, own[photo].ref, read_type(row), row.get("description") or None)
+    return f"{name}, which lists {total:,}, describes {len(rows):,} of the photos in this wardrobe."

@@ -1,9 +1,11 @@
-"""The models' figures and limits, and the visitor's own data."""
+"""How to read the page, the visitor's own data, and the models' figures."""
 
 from fashion_demo.figures import shown
 from fashion_demo.pilot.personal import forget
-from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
-from fashion_demo.ui.state import State
+from fashion_demo.ui.actions import Context, Turn, action, panel
+from fashion_demo.ui.tabs import clients
+
+PANELS = ("about",)
 
 
 @panel
@@ -27,8 +29,9 @@ def storage(turn: Turn) -> Context:
 
 
 @action
-def delete_everything(turn: Turn) -> Panels:
+def delete_everything(turn: Turn) -> None:
     visit = turn.visit
     visit.studio.forget(visit.owner, forget(visit.store, visit.owner))
-    turn.state, turn.message = State(), "Your photos, looks and feedback are deleted."
-    return ()
+    visit.reload()
+    clients.resume(turn)
+    turn.message = "Your clients, photos, looks and feedback are deleted."

@@ -1,58 +1,66 @@
-"""Captions: one dress with its heatmaps, and a table of all that the visitor has captioned."""
+"""Captions: one dress with its heatmaps, and a table of all the client's dresses."""
 
 from fashion_demo.errors import InputError
-from fashion_demo.limits import MAX_NOTE, checked_text
-from fashion_demo.store.wardrobes import captions_of, change_piece, list_captions
-from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
-from fashion_demo.ui.tabs import examples
-from fashion_demo.ui.tabs.outfit import lay_out
+from fashion_demo.ui.actions import Context, Panels, Turn, action, paged, panel
+from fashion_demo.ui.tabs.outfit import start_outfit
 from fashion_demo.ui.tabs.voting import ballots
+from fashion_demo.ui.work import captions as work
 
 PANELS = ("dresses", "caption", "captions")
 
 _OWN, _SHARED = 40, 12  # dresses to offer
+_PAGE = 30
 
 
 def begin(turn: Turn) -> None:
-    if turn.state.dress is None:
-        turn.visit.studio.catalog.ready()
-        turn.state.dress = next((garment.ref for garment in dresses(turn)["garments"]), None)
+    if turn.state.dress is None and not dresses(turn)["items"]:
+        turn.visit.studio.catalog.ready()  # its types may not be known yet
+    turn.state.dress = turn.state.dress or next((item.ref for item in dresses(turn)["items"]), None)
 
 
 @panel
 def dresses(turn: Turn) -> Context:
-    own, shared = (examples.dresses(shelf.all()) for shelf in (turn.visit.mine, turn.visit.studio.catalog))
-    return {"garments": [*own[::-1][:_OWN], *shared[:_SHARED]]}
+    own = [item for item, _ in work.table(turn.visit) if item.stored]
+    shared = list(filter(work.is_dress, turn.visit.studio.catalog.all("all-body")))
+    return {"items": [*own[::-1][:_OWN], *shared[:_SHARED]]}
 
 
 @panel
 def caption(turn: Turn) -> Context:
     if (ref := turn.state.dress) is None:
         raise InputError("Add a photo of a dress to caption it.")
-    garment = turn.visit.garment(ref)
-    return {
-        "garment": garment,
-        "caption": turn.visit.caption(garment.open(), turn.state.baseline),
-        "ballot": ballots(turn.visit, [("caption", [ref], [])])[0],
-    }
+    written, kept = work.caption(turn.visit, ref, turn.state.baseline)
+    ballot = ballots(turn.visit, [("caption", [ref], [])])[0]
+    return {"item": turn.visit.item(ref), "caption": written, "kept": kept, "ballot": ballot}
 
 
 @panel
 def captions(turn: Turn) -> Context:
-    visit = turn.visit
-    return {"rows": [(visit.garment(piece.id), texts) for piece, texts in list_captions(visit.store, visit.owner)]}
+    return {"page": paged(work.table(turn.visit)[::-1], turn.state.captions_page, _PAGE)}
 
 
 @action
-def choose_dress(turn: Turn, ref: str) -> Panels:
-    turn.state.dress, turn.reveal = turn.visit.garment(ref).ref, "caption"
-    return "dresses", "caption"
+def caption_next(turn: Turn) -> Panels:
+    """Fill one more row of the table. The page asks for as long as one is empty."""
+    for item in [item for item, kept in captions(turn)["page"].rows if kept is None][:1]:
+        work.caption(turn.visit, item.ref)
+    return ("captions",)
 
 
 @action
-def dresses_added(turn: Turn, refs: list[str]) -> Panels:
-    turn.state.dress = turn.visit.garment(refs[0]).ref if refs else turn.state.dress
-    return PANELS
+def turn_captions_page(turn: Turn, page: int) -> Panels:
+    turn.state.captions_page, turn.reveal = max(0, page), "captions"
+    return ("captions",)
+
+
+@action
+def choose_dress(turn: Turn, ref: str) -> None:
+    turn.state.dress, turn.reveal = turn.visit.item(ref).ref, "caption"
+
+
+@action
+def dresses_added(turn: Turn, refs: list[str]) -> None:
+    turn.state.dress = next(filter(turn.visit.find, refs), turn.state.dress)
 
 
 @action
@@ -62,20 +70,15 @@ def show_baseline(turn: Turn) -> Panels:
 
 
 @action
-def correct_captions(turn: Turn, ref: str, style_caption: str, attribute_caption: str) -> Panels:
-    visit = turn.visit
-    texts = captions_of(visit.store, visit.owner, ref)
-    for name, text in (("style_caption", style_caption), ("attribute_caption", attribute_caption)):
-        texts[name] = checked_text(text, MAX_NOTE, "caption") or ""
-    change_piece(visit.store, visit.owner, ref, captions=texts)
+def correct_caption(turn: Turn, ref: str, part: work.Part, value: str) -> None:
+    work.correct(turn.visit, ref, part, value)
     turn.confirm("Caption")
-    return ()
 
 
 @action
 def wear_dress(turn: Turn, ref: str) -> Panels:
     """In place of whatever clothes the board has, and locked, ready for the look to be completed."""
-    worn = turn.visit.garments(turn.state.board.pieces)
-    lay_out(turn, [ref, *(g.ref for g in worn if g.type not in ("all-body", "tops", "bottoms"))])
-    turn.state.board.locked, turn.tab = [ref], "outfit"
+    worn = turn.visit.items(turn.state.board.pieces)
+    start_outfit(turn, [ref, *(item.ref for item in worn if item.type not in ("all-body", "tops", "bottoms"))])
+    turn.state.board.locked = [ref]
     return ()

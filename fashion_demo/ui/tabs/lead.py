@@ -7,7 +7,9 @@ from fashion_demo.ui.actions import Context, Turn, panel
 from fashion_demo.ui.visit import Visit
 from fashion_demo.ui.wardrobe import WardrobeItem
 
-_DISAGREEMENTS = 100  # the newest; the download has them all
+PANELS = ("lead",)
+
+_SHOWN = 100  # the newest; the download has them all
 
 
 def everyones_votes(visit: Visit, **equal: object) -> list[Vote]:
@@ -17,16 +19,19 @@ def everyones_votes(visit: Visit, **equal: object) -> list[Vote]:
 
 
 def voted_on(visit: Visit, vote: Vote) -> list[WardrobeItem]:
-    pieces = [*vote.case.given, *vote.case.candidates]
-    return [WardrobeItem.stored(visit.store, vote.owner, piece, f"{vote.id}.{n}") for n, piece in enumerate(pieces)]
+    items = [*vote.case.given, *vote.case.candidates]
+    return [
+        WardrobeItem.from_store(visit.store, vote.owner, "", item, f"{vote.id}.{n}") for n, item in enumerate(items)
+    ]
 
 
 @panel
 def lead(turn: Turn) -> Context:
     votes = everyones_votes(turn.visit)
-    against = [vote for vote in reversed(votes) if not vote.agree][:_DISAGREEMENTS]
+    telling = [vote for vote in votes if vote.comment or not vote.agree]
+    newest = sorted(telling, key=lambda vote: vote.changed or vote.created, reverse=True)[:_SHOWN]
     return {
         "total": len(votes),
         "tables": agreement(votes),
-        "disagreements": [(vote, voted_on(turn.visit, vote)) for vote in against],
+        "remarks": [(vote, voted_on(turn.visit, vote)) for vote in newest],
     }

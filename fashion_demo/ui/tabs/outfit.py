@@ -1,77 +1,93 @@
-"""The outfit board: its score, pairs and swaps, and whole looks around its locked pieces."""
+"""The outfit board: its score, the reasons for it, and better swaps."""
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_PIECES
+from fashion_demo.store.looks import annotate_look
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
-from fashion_demo.ui.state import IDEAS, UNDO_STEPS
+from fashion_demo.ui.state import UNDO_STEPS
 from fashion_demo.ui.tabs.voting import ballots
 from fashion_demo.ui.views import overlays, reasons
+from fashion_demo.ui.work import looks
 
-PANELS = ("board", "verdict")
+PANELS = ("board", "verdict", "swaps")
 
 _SWAPS = 3
-_WORTH_A_SWAP = 0.5  # points
 
 
 def lay_out(turn: Turn, refs: list[str]) -> Panels:
-    """Put these pieces on the board, in a step that can be undone."""
+    """Put these items on the board, in a step that can be undone."""
     if len(refs) > MAX_PIECES:
         raise InputError(f"An outfit takes at most {MAX_PIECES} pieces. Take one off first.")
     board = turn.state.board
-    board.history = [*board.history, board.pieces][-UNDO_STEPS:]
-    board.pieces = [garment.ref for garment in turn.visit.garments(list(dict.fromkeys(refs)))]
+    board.history = [*board.history, board.step()][-UNDO_STEPS:]
+    board.pieces = [turn.visit.item(ref).ref for ref in dict.fromkeys(refs)]
     board.locked = [ref for ref in board.locked if ref in refs]
+    return PANELS
+
+
+def start_outfit(turn: Turn, refs: list[str], look: str | None = None) -> Panels:
+    """Another outfit, which must not be saved over the look that was open."""
+    lay_out(turn, refs)
+    turn.state.board.look, turn.state.board.focus = look, None
+    turn.tab, turn.reveal = "outfit", "board"
     return PANELS
 
 
 @panel
 def board(turn: Turn) -> Context:
-    refs = turn.state.board.pieces
-    result = turn.visit.stylist.score(turn.visit.items(refs)) if len(refs) > 1 else None
+    visit, state = turn.visit, turn.state.board
+    refs, look = state.pieces, visit.looks.get(state.look) if state.look else None
+    result = visit.stylist.score(visit.encoded(refs)) if len(refs) > 1 else None
     return {
-        "garments": turn.visit.garments(refs),
+        "items": visit.items(refs),
         "result": result,
         "verdict": result and reasons.verdict(result),
         "weakest": refs[result.weakest] if result and len(refs) > 2 else None,
+        "look": look,
+        "changed": look and set(looks.refs_of(visit, look)) != set(refs),
     }
 
 
 @panel
 def verdict(turn: Turn) -> Context:
     visit, state = turn.visit, turn.state.board
-    refs = state.pieces
-    if len(refs) < 2:
+    if len(refs := state.pieces) < 2:
         return {"result": None}
-    garments, items = visit.garments(refs), visit.items(refs)
-    result = visit.stylist.score(items)
-    index = refs.index(state.focus) if state.focus in refs else result.weakest
-    rest = refs[:index] + refs[index + 1 :]
-    swaps = [swap for swap in visit.stylist.swaps(items, index, turn.shelf.rack, _SWAPS) if swap.gain >= _WORTH_A_SWAP]
-    questions = [("swap", rest, [refs[index], swap.piece]) for swap in swaps]
-    ballot, *swap_ballots = ballots(visit, [("score", refs, []), *questions])
+    result = visit.stylist.score(visit.encoded(refs))
     return {
         "result": result,
         "meaning": reasons.meaning(result),
-        "garments": garments,
-        "index": index,
-        "ballot": ballot,
-        "swaps": list(zip(visit.garments([s.piece for s in swaps]), swaps, swap_ballots, strict=True)),
-        "reading": bool(turn.shelf.unread),
+        "items": visit.items(refs),
+        "ballot": ballots(visit, [("score", refs, [])])[0],
         "evidence": _evidence(turn) if len(state.pair) == 2 and set(state.pair) <= set(refs) else None,
     }
 
 
 def _evidence(turn: Turn) -> list[tuple[object, str]]:
     pair, explain = turn.state.board.pair, turn.visit.stylist.explain
-    first, second = turn.visit.items(pair)
+    first, second = turn.visit.encoded(pair)
     layers = overlays.evidence_urls(explain(first, [second]).evidence, explain(second, [first]).evidence)
-    return list(zip(turn.visit.garments(pair), layers, strict=True))
+    return list(zip(turn.visit.items(pair), layers, strict=True))
 
 
 @panel
-def ideas(turn: Turn) -> Context:
-    visit = turn.visit
-    return {"ideas": [(visit.garments(r), visit.stylist.score(visit.items(r))) for r in turn.state.board.ideas]}
+def swaps(turn: Turn) -> Context:
+    visit, state = turn.visit, turn.state.board
+    if len(refs := state.pieces) < 2:
+        return {"out": None}
+    result = visit.stylist.score(encoded := visit.encoded(refs))
+    index = refs.index(state.focus) if state.focus in refs else result.weakest
+    found = visit.stylist.swaps(encoded, index, turn.wardrobe.rack, _SWAPS)
+    # The gain is between the scores as they are shown, so that it adds up on the page.
+    gains = {swap.piece: reasons.points(swap.score) - reasons.points(result.score) for swap in found}
+    gains = {ref: gain for ref, gain in gains.items() if gain > 0 and visit.find(ref)}
+    questions = [("swap", refs[:index] + refs[index + 1 :], [refs[index], ref]) for ref in gains]
+    return {
+        "out": visit.items([refs[index]])[0],
+        "chosen": state.focus in refs,
+        "swaps": list(zip(visit.items(list(gains)), gains.values(), ballots(visit, questions), strict=True)),
+        "reading": bool(turn.wardrobe.unread),
+    }
 
 
 @action
@@ -82,20 +98,21 @@ def toggle(turn: Turn, ref: str) -> Panels:
 
 @action
 def wear(turn: Turn, refs: list[str]) -> Panels:
-    turn.tab, turn.reveal = "outfit", "board"
-    return lay_out(turn, refs)
+    return start_outfit(turn, refs)
 
 
 @action
 def swap(turn: Turn, out: str, into: str) -> Panels:
-    turn.state.board.focus = into
-    return lay_out(turn, [into if ref == out else ref for ref in turn.state.board.pieces])
+    board = turn.state.board
+    board.focus = board.focus and into
+    return lay_out(turn, [into if ref == out else ref for ref in board.pieces])
 
 
 @action
 def undo(turn: Turn) -> Panels:
     if (board := turn.state.board).history:
-        board.pieces = board.history.pop()
+        step = board.history.pop()
+        board.pieces, board.locked, board.look = step.pieces, step.locked, step.look
         turn.state.drop_missing(turn.visit.find)
     return PANELS
 
@@ -103,7 +120,8 @@ def undo(turn: Turn) -> Panels:
 @action
 def focus(turn: Turn, ref: str) -> Panels:
     turn.state.board.focus = None if turn.state.board.focus == ref else ref
-    return PANELS
+    turn.reveal = "swaps" if turn.state.board.focus else None
+    return "board", "swaps"
 
 
 @action
@@ -121,30 +139,17 @@ def choose_pair(turn: Turn, pair: tuple[str, str]) -> Panels:
 
 
 @action
-def complete(turn: Turn, fresh: bool = False) -> Panels:
-    """Around the locked pieces; or with none locked, around all that is on the board."""
-    board = turn.state.board
-    kept = [] if fresh else board.locked or board.pieces
-    looks = turn.visit.stylist.complete(turn.visit.items(kept), turn.shelf.ready(), IDEAS)
-    if not looks:
-        raise InputError(
-            "There is nothing to add. Lock only the pieces that you want to keep, and try again."
-            if kept and not board.locked
-            else "This wardrobe has too few pieces. A look needs a dress, or a top and a bottom."
-        )
-    board.ideas, turn.reveal = [[*kept, *look.added] for look in looks], "ideas"
-    return ("ideas",)
-
-
-@action
-def save_look(turn: Turn, name: str = "", refs: list[str] | None = None) -> Panels:
-    turn.confirm(f"“{turn.visit.save_look(refs or turn.state.board.pieces, name).name}”")
-    return ("board",)
-
-
-@action
-def save_ideas(turn: Turn) -> Panels:
-    saved = [turn.visit.save_look(refs, None) for refs in turn.state.board.ideas]
-    turn.confirm("One look" if len(saved) == 1 else f"{len(saved)} looks")
-    turn.state.board.ideas, turn.tab = [], "looks"
-    return ("ideas",)
+def save_look(turn: Turn, name: str = "", as_new: bool = False) -> None:
+    """Over the look that is open, which keeps its note and its place, unless she asks for a new one."""
+    visit, board = turn.visit, turn.state.board
+    look = visit.looks.get(board.look or "")
+    if look is None or as_new:
+        look = looks.save(visit, board.pieces, None if look and name == look.name else name, turn.state.lookbook)
+    else:
+        annotate_look(*visit.scope, look.id, name=name.strip() or None)
+        look = looks.update(visit, look.id, board.pieces)
+        renamed = dict(zip(board.pieces, looks.refs_of(visit, look), strict=True))  # its copies go by their place
+        board.pieces, board.locked = list(renamed.values()), [renamed[ref] for ref in board.locked]
+        board.history = [step for step in board.history if not any(ref.startswith(look.id) for ref in step.pieces)]
+    board.look = look.id
+    turn.confirm(f"“{look.name}”")

@@ -13,8 +13,8 @@ Kind = Literal["small", "whole", "cutout"]
 _SIDES = {"small": 240, "whole": 768, "cutout": 520}
 
 
-def picture(garment: WardrobeItem, kind: Kind) -> bytes:
-    image = garment.open().image
+def picture(item: WardrobeItem, kind: Kind) -> bytes:
+    image = item.open().image
     image = image.copy() if kind == "whole" else _cropped(image)
     image.thumbnail((_SIDES[kind], _SIDES[kind]))
     content = io.BytesIO()

@@ -12,6 +12,10 @@ def points(score: float) -> int:
     return min(99, round(score))
 
 
+def signed(amount: int) -> str:
+    return f"{amount:+}".replace("-", "−") if amount else "0"
+
+
 def verdict(result: OutfitScore) -> str:
     if result.problems:
         return "Not an outfit yet"
@@ -23,7 +27,7 @@ def meaning(result: OutfitScore) -> str:
     return " ".join(result.problems) or better
 
 
-def reason(result: OutfitScore, labels: Sequence[str]) -> str:
+def summary(result: OutfitScore, labels: Sequence[str]) -> str:
     def named(pair: Pair) -> str:
         return f"{labels[pair.first]} with {labels[pair.second]} ({points(pair.score)})"
 

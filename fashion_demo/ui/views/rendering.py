@@ -7,33 +7,29 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from fashion_demo import limits
+from fashion_demo import limits, taxonomy
+from fashion_demo.tables import TABLE_SUFFIXES
 from fashion_demo.ui.views import overlays
 from fashion_demo.ui.views.flatlay import arrange
-from fashion_demo.ui.views.reasons import points
+from fashion_demo.ui.views.reasons import points, signed
 from fashion_demo.ui.wardrobe import WardrobeItem
 
-TYPE_NAMES = {
-    "tops": "Tops",
-    "bottoms": "Bottoms",
-    "all-body": "Dresses",
-    "outerwear": "Coats",
-    "shoes": "Shoes",
-    "bags": "Bags",
-    "jewellery": "Jewellery",
-    "hats": "Hats",
-    "scarves": "Scarves",
-    "sunglasses": "Sunglasses",
-    "accessories": "Accessories",
-}
+_FIRST_TYPES = ("tops", "bottoms", "all-body", "outerwear", "shoes", "bags")
+TYPE_NAMES = frozendict({type_: taxonomy.ITEM_TYPES[type_].label for type_ in (*_FIRST_TYPES, *taxonomy.TYPES)})
 
 
 def _does(action: str, /, **arguments: Any) -> Markup:
+    """For a button, a form, or a list to choose from, which adds its `value`."""
     return Markup('data-act="{}" data-args="{}"').format(action, json.dumps(arguments))
 
 
-def _photo(garment: WardrobeItem, kind: str = "small") -> str:
-    return f"fashion/photo/{kind}?{urlencode({'ref': garment.ref, 'v': garment.version})}"
+def _saves(key: str, action: str, /, **arguments: Any) -> Markup:
+    """For a field whose `value` is sent as it changes, and again until it arrives."""
+    return Markup('data-key="{}" data-saves {}').format(key, _does(action, **arguments))
+
+
+def _photo(item: WardrobeItem, kind: str = "small") -> str:
+    return f"fashion/photo/{kind}?{urlencode({'ref': item.ref, 'client': item.client, 'v': item.version})}"
 
 
 def _download(what: str, /, **query: str) -> str:
@@ -49,10 +45,11 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(
-    does=_does, photo=_photo, download=_download, arrange=arrange, limits=limits, type_names=TYPE_NAMES
+    does=_does, saves=_saves, photo=_photo, download=_download, arrange=arrange, limits=limits, taxonomy=taxonomy
 )
+_templates.globals.update(type_names=TYPE_NAMES, table_suffixes=",".join(TABLE_SUFFIXES), zip=zip)
 _templates.filters.update(
-    points=points, attention=overlays.attention_url, aria=lambda value: "true" if value else "false"
+    points=points, signed=signed, attention=overlays.attention_url, aria=lambda value: "true" if value else "false"
 )
 
 
