@@ -10,17 +10,18 @@ from typing import Any, ClassVar, Self
 from pydantic import TypeAdapter, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
-from torch import nn
+from torch import Tensor, nn
 
 from fashion_demo import hub
-from fashion_demo.backbone.config import BackboneConfig
+from fashion_demo.encoders.config import EncoderConfig
 from fashion_demo.errors import ModelError
 from fashion_demo.files import replacing
 
-FORMAT = 1
+FORMAT = 2
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 
-ModelSource = str | os.PathLike[str]
+type Weights = dict[str, Tensor]
+type ModelSource = str | os.PathLike[str]
 
 
 @dataclasses.dataclass
@@ -32,7 +33,7 @@ class Record:
 
 
 class Checkpoint(nn.Module):
-    """A model built from one config dataclass, whose `backbone` says what the model was trained to read."""
+    """A model built from one config dataclass, whose `encoder` says what the model was trained to read."""
 
     kind: ClassVar[str]
     config_type: ClassVar[type]
@@ -53,9 +54,9 @@ class Checkpoint(nn.Module):
         folder = hub.fetch(name, (CONFIG, WEIGHTS), revision)
         try:
             settings = json.loads((folder / CONFIG).read_bytes())
-            model = cls(cls._read_config(settings))
+            model = cls._read(settings, folder)
             model.record = TypeAdapter(Record).validate_python(settings.get("record", {}))
-            model._read_weights(folder)
+            model.folder = folder
         except ValidationError as error:
             fault = error.errors()[0]
             cause = f"in {CONFIG}, {'.'.join(map(str, fault['loc']))}: {fault['msg']}"
@@ -63,7 +64,7 @@ class Checkpoint(nn.Module):
             cause = f"{CONFIG} is not valid JSON"
         except SafetensorError:
             cause = f"{WEIGHTS} is cut off or damaged (in a git clone, run “git lfs pull”)"
-        except RuntimeError:
+        except RuntimeError, KeyError:
             cause = f"the weights in {WEIGHTS} are not those that {CONFIG} describes"
         except ValueError as error:
             cause = str(error)
@@ -77,7 +78,7 @@ class Checkpoint(nn.Module):
         weights = self.state_dict() | {name: value.detach().half() for name, value in self.named_parameters()}
         with replacing(folder / WEIGHTS) as draft:
             tensors = {name: value.cpu().contiguous() for name, value in weights.items()}
-            save_file(tensors, draft, {"backbone": self._backbone_key})
+            save_file(tensors, draft, {"encoders": self._encoders_key})
             draft.chmod(0o644)  # safetensors makes it private, and a server may run as another user
         self.save_config(folder)
 
@@ -87,30 +88,33 @@ class Checkpoint(nn.Module):
         with replacing(folder / CONFIG) as draft:
             draft.write_text(json.dumps(settings, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
+    @classmethod
+    def upgrade(cls, settings: dict[str, Any], weights: Weights) -> tuple[Any, Weights]:
+        """The config and the weights, from those of format 1."""
+        raise ValueError("it has no format 1")
+
     @property
-    def _backbone_key(self) -> str:
-        backbone = self.config.backbone
-        return f"{backbone.photo_key} {backbone.word_key}" if isinstance(backbone, BackboneConfig) else str(backbone)
+    def _encoders_key(self) -> str:
+        return " ".join(value.key for value in vars(self.config).values() if isinstance(value, EncoderConfig))
 
     @classmethod
-    def _read_config(cls, settings: Any) -> Any:
+    def _read(cls, settings: Any, folder: Path) -> Self:
         if not isinstance(settings, dict) or "kind" not in settings:
             raise ValueError("it is not a Fashion Demo checkpoint")
-        if settings["kind"] != cls.kind:
+        if str(settings["kind"]).removeprefix("paper ") != cls.kind:  # format 1 gave the papers' presets their own
             raise ValueError(f"it holds a model of the kind “{settings['kind']}”")
-        if settings.get("format") != FORMAT:
+        if settings.get("format") not in (1, FORMAT):
             raise ValueError(f"its format is {settings.get('format')}, not {FORMAT}; upgrade Fashion Demo")
-        config = TypeAdapter[Any](cls.config_type).validate_python(settings)
-        if getattr(config.backbone, "preprocessing", BackboneConfig.preprocessing) != BackboneConfig.preprocessing:
-            raise ValueError("it was trained on photos prepared in another way; upgrade Fashion Demo")
-        return config
-
-    def _read_weights(self, folder: Path) -> None:
         weights = load_file(folder / WEIGHTS)
-        self.load_state_dict(weights, strict=True)
-        self.folder = folder
-        with safe_open(folder / WEIGHTS, "pt") as file:
-            if (file.metadata() or {}).get("backbone", self._backbone_key) != self._backbone_key:
-                raise ValueError(f"its weights were trained on another backbone than the one in {CONFIG}")
         if not all(value.isfinite().all() for value in weights.values()):
             raise ValueError("some of its weights are not numbers")
+        if settings["format"] == 1:
+            config, weights = cls.upgrade(settings, weights)
+        else:
+            config = TypeAdapter[Any](cls.config_type).validate_python(settings)
+        model = cls(config)
+        model.load_state_dict(weights, strict=True)
+        with safe_open(folder / WEIGHTS, "pt") as file:
+            if (file.metadata() or {}).get("encoders", model._encoders_key) != model._encoders_key:
+                raise ValueError(f"its weights were trained on another encoder than the one in {CONFIG}")
+        return model

@@ -35,11 +35,44 @@ ITEM_TYPES = frozendict(
 )
 TYPES = tuple(ITEM_TYPES)
 
-COLOURS = (
-    *("black", "grey", "white", "cream", "beige", "brown", "navy", "blue", "light-blue", "teal", "green"),
-    *("olive", "yellow", "orange", "red", "burgundy", "pink", "purple", "silver", "gold", "multi"),
+# Each colour, and what shops and stylists also call it.
+_COLOUR_NAMES = frozendict(
+    {
+        "black": "",
+        "grey": "gray, charcoal, anthracite",
+        "white": "",
+        "cream": "off-white, off white, ivory, ecru",
+        "beige": "sand, stone, camel, taupe, nude",
+        "brown": "tan, chocolate, cognac, mole",
+        "navy": "dark blue, navy blue",
+        "blue": "denim, cobalt, indigo",
+        "light-blue": "light blue, pale blue, pastel blue, sky blue",
+        "teal": "turquoise, petrol",
+        "green": "emerald, mint, sage, lime",
+        "olive": "khaki, army green, khaki green, olive green",
+        "yellow": "mustard, ochre",
+        "orange": "rust, coral, peach, terracotta",
+        "red": "scarlet",
+        "burgundy": "bordeaux, maroon, dark red, wine, berry",
+        "pink": "magenta, fuchsia, blush",
+        "purple": "lilac, lavender, plum, violet, mauve",
+        "silver": "",
+        "gold": "",
+        "multi": "multicoloured, multi-coloured",
+    }
 )
-PATTERNS = ("plain", "graphic", "print", "stripe", "floral", "check", "animal", "dot")
+COLOURS = tuple(_COLOUR_NAMES)
+PATTERN_WORDS = frozendict(
+    plain="",
+    graphic="graphic",
+    print="printed",
+    stripe="striped",
+    floral="floral",
+    check="checked",
+    animal="animal-print",
+    dot="polka-dot",
+)
+PATTERNS = tuple(PATTERN_WORDS)
 FORMALITY = frozendict({1: "sport or beach", 2: "casual", 3: "smart casual", 4: "business or cocktail", 5: "evening"})
 WARMTH = frozendict({1: "hot weather", 2: "warm weather", 3: "any weather", 4: "cool weather", 5: "cold weather"})
 
@@ -60,3 +93,18 @@ def parse_type(name: str) -> str:
         return _TYPE_BY_NAME[_stem(str(name))]
     except KeyError:
         raise InputError(f"“{name}” is not a type of piece. Use one of: {', '.join(TYPES)}.") from None
+
+
+_COLOUR_BY_NAME = frozendict(
+    {name: colour for colour, names in _COLOUR_NAMES.items() for name in (colour, *names.split(", ")) if name}
+)
+_ANY_COLOUR = re.compile(rf"\b(?:{'|'.join(sorted(_COLOUR_BY_NAME, key=len, reverse=True))})\b")
+
+
+def colours_named(text: str) -> list[str]:
+    """Those of `COLOURS` that a text in lower case names, in its order."""
+    return [_COLOUR_BY_NAME[name] for name in _ANY_COLOUR.findall(text)]
+
+
+def colour_named(text: str) -> str | None:
+    return next(iter(colours_named(text)), None)

@@ -12,7 +12,7 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from fashion_demo.backbone.config import BackboneConfig
+from fashion_demo.encoders.config import EncoderConfig
 from fashion_demo.paths import ASSETS
 
 LEXICON = ASSETS / "lexicon.safetensors"
@@ -25,13 +25,17 @@ _FILLERS = frozenset(
 )
 
 
+def written_words(description: str | None, most: int | None = 200) -> tuple[str, ...]:
+    """The words in their order, in lower case."""
+    return tuple(_WORD.findall(unicodedata.normalize("NFKC", description or "").lower())[:most])
+
+
 def split_words(description: str | None) -> tuple[str, ...]:
-    """The first different words that say something, in lower case."""
-    found = _WORD.findall(unicodedata.normalize("NFKC", description or "").lower())
-    return tuple(word for word in dict.fromkeys(found) if word not in _FILLERS)[:MAX_WORDS]
+    """The first different words that say something."""
+    return tuple(word for word in dict.fromkeys(written_words(description, None)) if word not in _FILLERS)[:MAX_WORDS]
 
 
-def load_lexicon(config: BackboneConfig) -> dict[str, Tensor]:
+def load_lexicon(config: EncoderConfig) -> dict[str, Tensor]:
     """Empty for any encoder but the one that made it."""
     with safe_open(LEXICON, "pt") as file:
         if file.metadata()["encoder"] != config.word_key:
@@ -39,5 +43,5 @@ def load_lexicon(config: BackboneConfig) -> dict[str, Tensor]:
         return dict(zip(file.metadata()["words"].split(), file.get_tensor("vectors"), strict=True))
 
 
-def save_lexicon(config: BackboneConfig, words: list[str], vectors: Tensor, path: Path = LEXICON) -> None:
+def save_lexicon(config: EncoderConfig, words: list[str], vectors: Tensor, path: Path = LEXICON) -> None:
     save_file({"vectors": vectors}, path, {"encoder": config.word_key, "words": " ".join(words)})

@@ -16,13 +16,15 @@ _WRITES_BETWEEN_TRIMS = 200
 
 
 class FeatureCache:
-    def __init__(self, folder: Path, max_bytes: float = 2e9) -> None:
+    """An entry is named by the digest of its photo, and a key for what was made of it."""
+
+    def __init__(self, folder: Path, max_bytes: float) -> None:
         self.folder = folder
         self.max_bytes = max_bytes
         self._writes = itertools.count()
 
-    def get(self, key: str) -> dict[str, Tensor] | None:
-        path = self._path(key)
+    def get(self, digest: str, key: str) -> dict[str, Tensor] | None:
+        path = self._path(digest, key)
         try:
             content = path.read_bytes()
             path.touch()  # trimming drops the least recently used
@@ -31,19 +33,20 @@ class FeatureCache:
         checksum, tensors = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
         return safetensors.torch.load(tensors) if hashlib.sha256(tensors).digest() == checksum else None
 
-    def put(self, key: str, tensors: dict[str, Tensor]) -> None:
+    def put(self, digest: str, key: str, tensors: dict[str, Tensor]) -> None:
         content = safetensors.torch.save(tensors)
         with contextlib.suppress(OSError):  # a full or read-only disk only costs time
-            with replacing(self._path(key)) as draft:
+            with replacing(self._path(digest, key)) as draft:
                 draft.write_bytes(hashlib.sha256(content).digest() + content)
             if next(self._writes) % _WRITES_BETWEEN_TRIMS == 0:
                 self._trim()
 
-    def drop(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+    def drop(self, digest: str) -> None:
+        for path in self.folder.glob(f"{digest[:32]}-*"):
+            path.unlink(missing_ok=True)
 
-    def _path(self, key: str) -> Path:
-        return self.folder / hashlib.sha256(key.encode()).hexdigest()
+    def _path(self, digest: str, key: str) -> Path:
+        return self.folder / f"{digest[:32]}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
 
     def _trim(self) -> None:
         room = self.max_bytes
