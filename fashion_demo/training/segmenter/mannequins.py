@@ -4,9 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from fashion_demo.training.backdrops import Masked, lifted, snapshot
-
-Colour = tuple[int, ...]
+type Colour = tuple[int, ...]
 
 _SKIN = np.array([(250, 220, 200), (228, 180, 150), (190, 135, 100), (95, 60, 42)])
 _HAIR = np.array([(18, 14, 14), (40, 28, 22), (100, 62, 38), (205, 170, 110)])
@@ -15,13 +13,9 @@ _ROOM = 3.4, 5.2  # across and down
 _SHOULDERS = 1.7, 1.0  # their middle
 
 
-def staged(photo: Image.Image, mask: Image.Image, rng: np.random.Generator) -> Masked:
-    """The dress as it comes when it is not from a shop's studio: worn, or in a phone's snapshot."""
-    return (worn if rng.random() < 0.5 else snapshot)(photo, mask, rng)
-
-
-def worn(photo: Image.Image, mask: Image.Image, rng: np.random.Generator) -> Masked:
-    dress = _to_scale(lifted(photo, mask))
+def worn(dress: Image.Image, rng: np.random.Generator) -> tuple[Image.Image, Image.Image]:
+    """From a dress with transparency: the picture, and the dress's mask in it."""
+    dress = _to_scale(dress)
     wall = 255 - rng.choice([0, 0, 25, 90]) * (rng.random() + 0.3 * rng.random(3))
     figure = _Figure(tuple(wall.astype(int)))
     skin, hair = _between(_SKIN, rng), _between(_HAIR, rng)
