@@ -7,42 +7,71 @@ import torch
 from PIL import Image, ImageFilter
 
 from fashion_demo import InputError
-from fashion_demo.captions import rules
-from fashion_demo.captions.looks import look_of_caption, look_of_labels
+from fashion_demo.captions.looks import LOOKS, look_of_caption
 from fashion_demo.captions.search import MAX_TOKENS, beam_search
 from fashion_demo.captions.vocabulary import END
+from fashion_demo.encoders.features import Inputs
 from fashion_demo.photos import load_photo
-from fashion_demo.training.attribute_captions import visible_caption
-from fashion_demo.training.backdrops import cut_out
-from fashion_demo.training.mannequins import worn
-from fashion_demo.training.style_captions import season_of
+from fashion_demo.training.captions.attributes import visible_caption
+from fashion_demo.training.segmenter.mannequins import worn
 from tests.running import photo
+from tests.scenes import flat_lay, lifted
 
+# What each drawing shows, and what it does not.
 DRAWN = {
-    "navy-lace-dress": "sleeveless navy",
-    "red-satin-gown": "red",
-    "grey-knit-dress": "grey",
-    "little-black-dress": "black",
-    "green-polka-dot-dress": "green",
-    "yellow-tiered-dress": "yellow",
-    "ivory-floral-sundress": "floral",
-    "blue-striped-shirt-dress": "blue",
+    "navy-lace-dress": ("navy", "long sleeves|maxi"),
+    "red-satin-gown": ("red", "long sleeves|mini"),
+    "grey-knit-dress": ("grey", "sleeveless|straps|floral"),
+    "little-black-dress": ("black", "maxi|floral"),
+    "green-polka-dot-dress": ("green", "stripe"),
+    "yellow-tiered-dress": ("yellow", "stripe|knit"),
+    "ivory-floral-sundress": ("floral|flower|print", "long sleeves|knit"),
+    "blue-striped-shirt-dress": ("blue", "floral|straps"),
 }
 
 
 @pytest.mark.parametrize("name", DRAWN)
-def test_captions_match_the_drawing_and_each_other(stylist, name):
-    caption = stylist.caption(photo(name))
-    assert re.search(DRAWN[name], caption.style_caption.text)
-    assert look_of_caption(caption.style_caption.text) == look_of_labels(caption.summary())
-    assert sum(caption.looks.values()) == pytest.approx(1, abs=1e-4)
-    said = {claim for s in (caption.style_caption, caption.attribute_caption) for claim in rules.claims(tuple(s.words))}
-    assert len(said) == len(dict(said))
+def test_captions_say_what_the_drawing_shows(stylist, name):
+    caption, (shown, absent) = stylist.caption(photo(name)), DRAWN[name]
+    assert re.search(shown, caption.style_caption.text.lower())
+    assert not re.search(absent, caption.style_caption.text.lower())
+    assert look_of_caption(caption.style_caption.text) == caption.look == max(caption.looks, key=caption.looks.get)
+    assert list(caption.looks) == list(LOOKS) and sum(caption.looks.values()) == pytest.approx(1, abs=1e-4)
     for sentence in (caption.style_caption, caption.attribute_caption):
         assert not re.search(r"\b(lined|lining|cotton|viscose|zip)\b|\b(and|with|a|the|for)\.", sentence.text)
         assert len(sentence.heatmaps) == len(sentence.words) == len(sentence.text.split())
         assert np.allclose(sentence.heatmaps.sum(axis=(1, 2)), 1, atol=1e-3)
         assert sentence.alternatives and sentence.text not in sentence.alternatives
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_caption_is_written_for_the_look_that_is_asked_for(stylist, look):
+    caption = stylist.caption(photo("little-black-dress"), look=look.upper())
+    assert look_of_caption(caption.style_caption.text) == caption.look == look
+    assert "black" in caption.style_caption.words
+    assert caption.looks == stylist.caption(photo("little-black-dress")).looks
+
+
+def test_an_unknown_look_is_refused(stylist):
+    with pytest.raises(InputError, match="“gym” is not a look"):
+        stylist.caption(photo("little-black-dress"), look="gym")
+
+
+def test_her_word_that_it_is_a_dress_wins(stylist):
+    assert (
+        "camel" in (words := stylist.caption(photo("camel-wool-coat"), is_dress=True).style_caption.words)
+        or "beige" in words
+    )
+    with pytest.raises(InputError, match="coat, not a dress"):
+        stylist.caption(photo("camel-wool-coat"))
+
+
+def test_the_dress_is_found_among_other_things_on_a_floor(stylist):
+    sentence = stylist.caption(flat_lay("navy-blazer", "red-satin-gown")[0]).style_caption
+    assert (
+        "red" in sentence.words
+        and sentence.heatmaps[..., : sentence.heatmaps.shape[2] // 2].sum(axis=(1, 2)).max() < 0.05
+    )
 
 
 def test_labels_follow_the_dress(stylist):
@@ -59,7 +88,8 @@ def test_neck_words_look_at_the_top_of_the_dress(stylist):
 
 def test_the_baseline_is_written_on_request(stylist):
     assert stylist.caption(photo("navy-lace-dress")).baseline_caption is None
-    assert "dress" in stylist.caption(photo("navy-lace-dress"), baseline=True).baseline_caption.words
+    caption = stylist.caption(photo("navy-lace-dress"), baseline=True, look="party")
+    assert "party" in caption.baseline_caption.words and caption.baseline_caption.text != caption.style_caption.text
 
 
 @pytest.mark.parametrize(
@@ -76,24 +106,14 @@ def test_a_blank_photo_is_refused(stylist):
 
 
 def test_beam_search_ends_when_the_decoder_never_would(stylist):
-    model, (features,) = stylist.caption_model, stylist.caption_backbone.photos([load_photo(photo("navy-lace-dress"))])
-    network = copy.deepcopy(model.attributes)
-    network.decoder.predict[-1].bias[END] = -1e4
-    regions = features.regions[None]
-    with torch.no_grad():
-        scene = network.encoder(regions, features.pooled[None], model.garment(regions))
-    drafts = beam_search(network.decoder, network.vocabulary, scene, lambda _: True, lambda _: False, 3)
-    assert 0 < len(drafts[0].tokens) == len(drafts[0].attention) <= MAX_TOKENS
-
-
-def test_a_caption_cannot_repeat_or_contradict_itself():
-    assert rules.may_follow(("sleeveless", "dress"), {})
-    assert not rules.may_follow(("lace", "dress", "in", "lace"), {})
-    assert not rules.may_follow(("dress", "with", "long", "sleeves"), {"sleeves": "none"})
-    assert not rules.may_follow(("with", "a", "round", "neckline"), dict(rules.claims(("stand-up", "collar"))))
-    assert not rules.may_follow(("with", "a", "boat"), {"neckline": "off"})
-    assert not rules.may_end(("dress", "with"))
-    assert not rules.may_end(("sleeves", "with", "a", "tab", ",", "button"))
+    captioner, dress = (
+        copy.deepcopy(stylist.caption_model.attributes),
+        stylist.segmenter.dress(load_photo(photo("navy-lace-dress"))),
+    )
+    captioner.predict[-1].bias[END] = -1e4
+    inputs, hints = Inputs.of(stylist.writer.extractor([dress.cutout])), torch.zeros(1, captioner.config.hints)
+    drafts = beam_search(captioner, captioner.context(inputs, hints, torch.tensor([0])), 3)
+    assert len(drafts[0].tokens) == len(drafts[0].attention) == MAX_TOKENS
 
 
 @pytest.mark.parametrize(
@@ -114,9 +134,8 @@ def test_training_captions_lose_what_no_photo_shows(written, visible):
 
 
 def test_a_worn_dress_is_named_and_looked_at_and_its_wearer_is_not(stylist):
-    cut = cut_out(load_photo(photo("green-polka-dot-dress")).image)
     for seed in range(3):
-        scene, mask = worn(*cut, np.random.default_rng(seed))
+        scene, mask = worn(lifted("green-polka-dot-dress"), np.random.default_rng(seed))
         sentence = stylist.caption(scene).style_caption
         near = np.asarray(mask.filter(ImageFilter.MaxFilter(15)).resize(sentence.heatmaps.shape[:0:-1])) / 255
         assert "green" in sentence.words
@@ -124,11 +143,4 @@ def test_a_worn_dress_is_named_and_looked_at_and_its_wearer_is_not(stylist):
 
 
 def test_captions_and_outfits_share_one_encoder(stylist):
-    assert stylist.caption_backbone.siglip is stylist.backbone.siglip
-    assert stylist.caption_backbone.photo_key != stylist.backbone.photo_key
-
-
-def test_the_rule_for_seasons():
-    assert season_of({"sleeves": "long", "fabric": "knit"}) == "winter"
-    assert season_of({"sleeves": "sleeveless", "colour": "yellow"}) == "summer"
-    assert season_of({"sleeves": "sleeveless", "colour": "black"}) == "none"
+    assert stylist.writer.extractor.encoder is stylist.item_encoder.extractor.encoder

@@ -1,19 +1,17 @@
 """Beam search that keeps each word's attention."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from fashion_demo.captions.network import Decoder, Scene
+from fashion_demo.captions.captioners.base import Captioner, Context
 from fashion_demo.captions.vocabulary import END, UNKNOWN
 
-Tokens = tuple[str, ...]
-Rule = Callable[[Tokens], bool]
+type Tokens = tuple[str, ...]
 
 MAX_TOKENS = 40
-_MID_PHRASE = -2.5  # where ending is less likely than this, in log-probability, the decoder has more to say
 _HOPELESS = 6.0  # a beam this far below the best finished caption, in log-probability, is dropped
 
 
@@ -27,44 +25,31 @@ class Draft(NamedTuple):
 
 
 @torch.no_grad()
-def beam_search(
-    decoder: Decoder, vocabulary: Sequence[str], scene: Scene, may_follow: Rule, may_end: Rule, width: int
-) -> list[Draft]:
-    """Finished captions of one photo, likeliest first.
-
-    Every beam is also tried as ending where it stands, so the search has a result even if the decoder never
-    wants to stop. Captions that `may_end` refuses are returned only when there is nothing else.
-    """
-    keys, state, glimpse = decoder.start(scene)
-    previous = torch.tensor([END], device=glimpse.device)
-    beams, best = [Draft()], -torch.inf
+def beam_search(captioner: Captioner, context: Context, width: int) -> list[Draft]:
+    """Finished captions of one photo, likeliest first. If the decoder never ends one, its beams as they stand."""
+    vocabulary, state = captioner.config.vocabulary, captioner.start(context)
+    previous, beams, best = torch.tensor([END], device=context.summary.device), [Draft()], -torch.inf
     finished: list[Draft] = []
-    unfinished: list[Draft] = []
-    for _ in range(MAX_TOKENS + 1):
-        state, glimpse, attention = decoder.step(scene, keys, state, glimpse, previous)
-        totals = decoder.next_word(state[0], glimpse).cpu()
-        totals += torch.tensor([beam.log_probability for beam in beams])[:, None]
-        for beam, total in zip(beams, totals[:, END].tolist(), strict=True):
-            if beam.tokens and total > best - _HOPELESS:
-                whole = total - beam.log_probability > _MID_PHRASE and may_end(beam.tokens)
-                (finished if whole else unfinished).append(beam._replace(log_probability=total))
-        best = max((draft.log_probability for draft in finished), default=best)
-
-        totals[:, [END, UNKNOWN]] = -torch.inf
-        top = totals.flatten().topk(min(6 * width, totals.numel()))
+    for _ in range(MAX_TOKENS):
+        state, output, attention = captioner.step(context, state, previous)
+        totals = captioner.next_word(output).cpu() + torch.tensor([beam.log_probability for beam in beams])[:, None]
+        totals[:, [UNKNOWN] if beams[0].tokens else [UNKNOWN, END]] = -torch.inf
+        top = totals.flatten().topk(min(width, totals.numel()))
         grown: list[tuple[int, int, Draft]] = []
         for total, index in zip(top.values.tolist(), top.indices.tolist(), strict=True):
-            if len(grown) == width or total <= best - _HOPELESS:
-                break
             parent, word = divmod(index, len(vocabulary))
-            if may_follow((*beams[parent].tokens, vocabulary[word])):
+            if total <= best - _HOPELESS:
+                break
+            if word == END:
+                finished.append(beams[parent]._replace(log_probability=total))
+                best = max(best, total)
+            else:
                 grown.append((parent, word, beams[parent].add(vocabulary[word], attention[parent], total)))
         if not grown:
             break
-        parents, beams = [parent for parent, _, _ in grown], [draft for _, _, draft in grown]
-        previous = previous.new_tensor([word for _, word, _ in grown])
-        state, glimpse = (state[0][parents], state[1][parents]), glimpse[parents]
-    return sorted(finished or unfinished, key=lambda draft: -draft.log_probability)
+        parents, beams = torch.tensor([parent for parent, _, _ in grown]), [draft for _, _, draft in grown]
+        previous, state = previous.new_tensor([word for _, word, _ in grown]), tuple(part[parents] for part in state)
+    return sorted(finished or beams, key=lambda draft: -draft.log_probability)
 
 
 def by_consensus(drafts: Sequence[Draft], word_bonus: float = 0.6, temperature: float = 4.0) -> list[Draft]:
