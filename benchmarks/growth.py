@@ -59,7 +59,7 @@ def main(folder: Path) -> None:
     def pieces(count: int) -> list[Item]:
         """The drawings again and again, each time as a photo that is new."""
         repeated = enumerate(islice(cycle(drawn), count))
-        return [replace(item, photo=replace(item.photo, digest=str(n))) for n, item in repeated]
+        return [replace(item, digest=str(n)) for n, item in repeated]
 
     def racked(job: Callable[..., object]) -> Callable[[int], Work]:
         return lambda count: partial(job, wardrobe=stylist.rack(pieces(count)))

@@ -1,6 +1,6 @@
 """Each job's time beside the usual way's, in one run, through the API, the command line and the page.
 
-Run from the repository's root: python -m benchmarks.speed PHOTOS DRESSES
+Run from the repository's root: python -m benchmarks.speed PHOTOS DRESSES OUTFITS
 """
 
 import os
@@ -20,6 +20,7 @@ import typer
 from PIL import Image
 from playwright.sync_api import Page
 
+from benchmarks import usual as baseline
 from benchmarks.usual import DESCRIPTION, Usual
 from fashion_demo.catalog import find_photos
 from fashion_demo.stylist import Stylist
@@ -59,10 +60,15 @@ class Race:
     usual: Usual
     photos: Iterator[Path]  # each is used once, so that it is new
     dresses: Iterator[Path]
+    worn: Iterator[Path]  # whole outfits
 
-    def usual_item(self) -> float:
-        photo = next(self.photos)
-        return seconds(lambda: self.usual.items([photo]))
+    def usual_item(self, count: int = 1) -> float:
+        photos = list(islice(self.photos, count))
+        return seconds(lambda: self.usual.items(photos))
+
+    def usual_caption(self) -> float:
+        """Only the photo's pass: the usual way's decoder is given free."""
+        return seconds(lambda: self.usual.photos([next(self.dresses)]))
 
     def run(
         self, job: str, ours: Callable[[], float], usual: Callable[[], float] | None = None, rounds: int = 9
@@ -70,12 +76,12 @@ class Race:
         """The two take turns, after a round to warm up."""
         times = [((usual or self.usual_item)(), ours()) for _ in range(rounds + 1)][1:]
         theirs, own = map(median, zip(*times, strict=True))
-        print(f"| {job} | {1000 * own:,.1f} | {1000 * theirs:,.0f} | {theirs / own:,.1f}× |", flush=True)
+        print(f"| {job} | {1000 * own:,.1f} | {1000 * theirs:,.2f} | {theirs / own:,.2f}× |", flush=True)
 
 
 def through_the_api(race: Race, scratch: Path) -> None:
     stylist = Stylist.load()
-    print(f"Precision: {stylist.backbone.siglip.dtype}\n\n| Job | Ours, ms | Usual, ms | Ratio |\n|---|---|---|---|")
+    print(f"Precision: {stylist.segmenter.encoder.dtype}\n\n| Job | Ours, ms | Usual, ms | Ratio |\n|---|---|---|---|")
     known = [stylist.item(photo, description=DESCRIPTION) for photo in islice(race.photos, 6)]
 
     def add(photo: Path, description: str = DESCRIPTION) -> float:
@@ -84,6 +90,14 @@ def through_the_api(race: Race, scratch: Path) -> None:
     def enlarged() -> Path:
         Image.open(next(race.photos)).convert("RGB").resize((3024, 4032)).save(scratch / "large.jpg", quality=90)
         return scratch / "large.jpg"
+
+    def split() -> float:
+        """Of the next photo with four to six items."""
+        while True:
+            start = time.perf_counter()
+            if 4 <= len(items := stylist.pieces(next(race.worn))) <= 6:
+                stylist.score(items)
+                return time.perf_counter() - start
 
     def batch(encode: Callable[[list[Path]], object]) -> float:
         photos = list(islice(race.photos, 16))
@@ -95,8 +109,18 @@ def through_the_api(race: Race, scratch: Path) -> None:
     )
     large = enlarged()
     race.run("The same with a 12 MP JPEG", lambda: add(enlarged()), lambda: seconds(lambda: race.usual.items([large])))
-    race.run("Score six known pieces", lambda: seconds(lambda: stylist.score(known)), lambda: 6 * race.usual_item())
-    race.run("Caption a new dress", lambda: seconds(lambda: stylist.caption(next(race.dresses))))
+    race.run("Split a worn outfit and score it, against two items", split, lambda: race.usual_item(2))
+    race.run(
+        "Caption a new dress",
+        lambda: seconds(lambda: stylist.caption(next(race.dresses), is_dress=True)),
+        race.usual_caption,
+    )
+    stored = race.usual.items(list(islice(race.photos, 6)))
+    race.run(
+        "Score six stored items (a cache hit for both)",
+        lambda: seconds(lambda: stylist.score(known)),
+        lambda: seconds(lambda: baseline.score(stored)),
+    )
     race.run(
         "Encode 16 pieces of a catalogue",
         lambda: batch(lambda photos: list(stylist.items((photo, None, DESCRIPTION) for photo in photos))),
@@ -104,12 +128,15 @@ def through_the_api(race: Race, scratch: Path) -> None:
         rounds=3,
     )
     # The worst case: every piece is of the type that is swapped.
-    rack, rivals = stylist.rack(), [replace(item, type=known[0].type) for item in known]
-    rivals = [replace(item, photo=replace(item.photo, digest=f"rival {n}")) for n, item in enumerate(rivals)]
-    for size in (10_000, 100_000):
-        for key in range(len(rack), size):
-            rack.add(key, rivals[0] if key >= len(rivals) else rivals[key])
-        race.run(f"Best swaps among {size:,}", lambda: seconds(lambda: stylist.swaps(known, 0, rack)), rounds=5)
+    rack, index = stylist.rack(), stored.repeat(2000, 1)[:10_000]
+    for key in range(len(index)):
+        rack.add(key, replace(known[key % len(known)], type=known[0].type, digest=str(key)))
+    race.run(
+        "Best swaps among 10,000 stored items (an index for both)",
+        lambda: seconds(lambda: stylist.swaps(known, 0, rack)),
+        lambda: seconds(lambda: baseline.swaps(index, stored[1:])),
+        rounds=5,
+    )
 
 
 def through_the_command_line(race: Race) -> None:
@@ -122,7 +149,7 @@ def through_the_command_line(race: Race) -> None:
             f"Command line: score {count} new photos",
             lambda: command("fashion_demo", "score", *islice(race.photos, count)),  # noqa: B023
             lambda: command("benchmarks.usual", *islice(race.photos, count)),  # noqa: B023
-            rounds=2,
+            rounds=1,
         )
 
 
@@ -142,20 +169,21 @@ def through_the_page(race: Race, page: Page, home: Path) -> None:
         page.goto(server.url)
         page.wait_for_selector("[data-score]")
         page.wait_for_selector("[data-poll]", state="detached", timeout=120_000)
-        race.run("Page: start, beyond importing torch and Gradio", lambda: started, rounds=3)
         card = page.locator("[data-piece='catalog:grey-hoodie']")
-        race.run("Page: from a click to the new score", lambda: card.evaluate(_TIMED_CLICK))
+        clicked = median(card.evaluate(_TIMED_CLICK) for _ in range(9))
+        print(f"| Page: from a click to the new score (a cache hit) | {1000 * clicked:,.0f} | | |")
+        print(f"| Page: start, beyond importing torch and Gradio | {1000 * started:,.0f} | | |")
         race.run("Page: add a photo", lambda: upload(next(race.photos)))
-        each = upload(*islice(race.photos, 200)) / 200
-        race.run("Page: each of 200 photos in one drop", lambda: each, rounds=5)
+        each = upload(*islice(race.photos, 100)) / 100
+        race.run("Page: each of 100 photos in one drop", lambda: each, lambda: race.usual_item(8) / 8, rounds=2)
         page.get_by_role("tab", name="Caption").click()
         page.wait_for_selector("[data-heatmap]")
-        race.run("Page: caption a new dress", lambda: upload(next(race.dresses)))
+        race.run("Page: caption a new dress", lambda: upload(next(race.dresses)), race.usual_caption)
         print(f"\nThe server holds {psutil.Process(server.process.pid).memory_info().rss / 1e6:,.0f} MB.")
 
 
-def main(photos: Path, dresses: Path, api_only: bool = False) -> None:
-    shuffled = (iter(random.sample(found, len(found))) for found in map(find_photos, (photos, dresses)))
+def main(photos: Path, dresses: Path, outfits: Path, api_only: bool = False) -> None:
+    shuffled = (iter(random.sample(found, len(found))) for found in map(find_photos, (photos, dresses, outfits)))
     race = Race(Usual(), *shuffled)
     with tempfile.TemporaryDirectory() as home:
         os.environ["FASHION_DEMO_HOME"] = home

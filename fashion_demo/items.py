@@ -1,11 +1,35 @@
-"""A piece as the models know it."""
+"""An item as the models know it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from torch import Tensor
+import numpy as np
+lazy from torch import Tensor
 
-from fashion_demo.backbone.config import BackboneConfig
-from fashion_demo.backbone.features import PhotoFeatures
+from fashion_demo.errors import InputError
+from fashion_demo.limits import MAX_NAME, checked_text
+from fashion_demo.taxonomy import COLOURS, FORMALITY, PATTERN_WORDS, PATTERNS, WARMTH
+lazy from fashion_demo.encoders.features import Features, Mask
+lazy from fashion_demo.encoders.frames import Map
+
+type Corrections = frozendict[str, str | int]
+
+_CHOICES = frozendict(colour=COLOURS, pattern=PATTERNS, formality=tuple(FORMALITY), warmth=tuple(WARMTH))
+
+
+@dataclass(frozen=True)
+class Traits:
+    kind: str
+    colour: str
+    pattern: str
+    formality: int
+    warmth: int
+
+    def name(self, colour: bool = True, pattern: bool = True) -> str:
+        """Such as "navy striped shirt"."""
+        colour_words = {"multi": "multicoloured"}.get(self.colour, self.colour.replace("-", " "))
+        words = colour_words * colour, PATTERN_WORDS[self.pattern] * pattern
+        return " ".join([*(word for word in words if word not in self.kind), self.kind])
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,12 +39,42 @@ class Item:
     name: str
     type: str
     description: str | None
-    photo: PhotoFeatures = field(repr=False)
+    traits: Traits
+    corrections: Corrections = field(repr=False)  # the traits that she gave
+    digest: str = field(repr=False)  # of the photo and the mask
+    photo_digest: str = field(repr=False)
+    mask_levels: Mask = field(repr=False)
     words: tuple[str, ...] = field(repr=False)
+    features: Features = field(repr=False)
     word_vectors: Tensor = field(repr=False)
-    backbone: BackboneConfig = field(repr=False)
+    match_features: Features = field(repr=False)  # the same, unless the fusion has another encoder
+    match_word_vectors: Tensor = field(repr=False)
+    encoders: tuple[str, ...] = field(repr=False)  # the keys of those that made the features
 
     @property
-    def key(self) -> tuple[str, str, tuple[str, ...]]:
+    def mask(self) -> Map:
+        """From 0 to 1, over the whole upright photo."""
+        return self.mask_levels / np.float32(255)
+
+    @property
+    def key(self) -> tuple[str, ...]:
         """All that the models see. Sorting by it makes results independent of the order given."""
-        return self.photo.digest, self.type, self.words
+        return self.digest, self.type, self.description or "", repr(sorted(self.corrections.items()))
+
+
+def checked_corrections(traits: object) -> Corrections:
+    if not isinstance(traits, Mapping | None):
+        raise InputError("Give the traits as a dict, such as {'colour': 'navy'}.")
+    checked: dict[str, str | int] = {}
+    for trait, value in (traits or {}).items():
+        if trait == "kind":
+            checked |= (
+                {trait: " ".join(kind.lower().split())} if (kind := checked_text(value, MAX_NAME, "kind")) else {}
+            )
+        elif trait not in _CHOICES:
+            raise InputError(f"“{trait}” is not a trait. Use kind, {', '.join(_CHOICES)}.")
+        elif (key := str(value).strip().lower().replace(" ", "-")) in (known := {str(c): c for c in _CHOICES[trait]}):
+            checked[trait] = known[key]
+        else:
+            raise InputError(f"“{value}” is not a {trait}. Use one of: {', '.join(known)}.")
+    return frozendict(checked)

@@ -1,95 +1,87 @@
-"""The paper's comparison: its four fusions, with several seeds each, as a table and a plot.
+"""The paper's comparison: its four fusions on the same data, by their match alone, as a table.
 
-Run from the repository's root: python -m scripts.compare_fusions CATALOGUE
+Run from the repository's root: python -m scripts.compare_fusions CATALOGUE...
 """
 
-import sys
+from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean, mode, pstdev
 from typing import Annotated, Literal
 
-import numpy as np
-import torch
 import typer
-from matplotlib.figure import Figure
 
-from fashion_demo.outfits.model import PAPER_FUSIONS
+from fashion_demo.outfits.fusions import PAPER_FUSIONS
+from fashion_demo.outfits.model import OutfitModel
 from fashion_demo.stylist import Stylist
-from fashion_demo.training import outfits, paper_outfits
 from fashion_demo.training.cards import write_card
-from fashion_demo.training.outfit_data import SPLITS, Split, read_splits
-from fashion_demo.training.outfit_features import encode_split
-from fashion_demo.training.outfit_losses import OutfitLoss
-from fashion_demo.training.outfit_metrics import Exam, Marks
-
-Results = dict[str, list[Marks]]
+from fashion_demo.training.outfits import match, paper
+from fashion_demo.training.outfits.data import Split, read_splits
+from fashion_demo.training.outfits.losses import MatchLoss
+from fashion_demo.training.outfits.metrics import Metrics
+from fashion_demo.training.outfits.train import OutfitTrainer
+from fashion_demo.training.progress import training_cache
 
 
 def main(
-    catalogue: Path,
+    catalogues: list[Path],
     seeds: int = 3,
     preset: Literal["default", "paper"] = "default",
     epochs: int | None = None,
-    plot: Path = Path("fusions.png"),
     save: Annotated[Path | None, typer.Option(help="Keep each fusion's first seed in this folder.")] = None,
     credits: str = "",
 ) -> None:
-    stylist = Stylist.load()
-    splits = read_splits(catalogue, lambda photo: stylist.item(photo).type)
-    if preset == "paper":
-        results, test = _as_published(splits, seeds, epochs), paper_outfits.described(splits["test"])
-    else:
-        about = f"Trained on {len(splits['train'].outfits):,} outfits from `{catalogue.name}`. {credits}".strip()
-        results = _on_siglip(stylist, splits, seeds, epochs, save, catalogue.name, about)
-        test = splits["test"]
-    print("| Fusion | AUC | FITB, % | FITB by the seeds' vote, % |\n|---|---|---|---|")
-    for fusion, runs in results.items():
-        auc, fitb = np.array([(run.auc, 100 * run.fitb) for run in runs]).T
-        voted = torch.stack([run.picks for run in runs]).mode(dim=0).values == Exam(test).answers
-        figures = f"{auc.mean():.3f} ± {auc.std():.3f} | {fitb.mean():.1f} ± {fitb.std():.1f}"
-        print(f"| {fusion} | {figures} | {100 * voted.float().mean():.1f} |")
-    _plot(results, plot)
+    stylist = Stylist.load(cache=training_cache())
+    bundled = stylist.outfit_model
+    splits = {
+        folder.resolve().name: read_splits(folder, lambda photo: stylist.item(photo).type) for folder in catalogues
+    }
+    train, valid = ([own[name] for own in splits.values()] for name in ("train", "valid"))
+    trainer = OutfitTrainer(stylist.segmenter, bundled.config.encoder, train, valid)
+    tests = {name: own["test"] for name, own in splits.items()}
 
+    def measured(model: OutfitModel) -> dict[str, Metrics]:
+        loss = MatchLoss(model.fusion, model.spaces)
+        return {name: match.measure_match(model, loss, trainer.match_data(model, test)) for name, test in tests.items()}
 
-def _as_published(splits: dict[str, Split], seeds: int, epochs: int | None) -> Results:
-    def run(fusion: str, seed: int) -> Marks:
-        model = paper_outfits.train_paper_outfits(splits, fusion, None, seed, epochs)
-        return paper_outfits.mark_paper_outfits(model, splits["test"])
-
-    return {fusion: [run(fusion, seed) for seed in range(seeds)] for fusion in PAPER_FUSIONS}
-
-
-def _on_siglip(
-    stylist: Stylist, splits: dict[str, Split], seeds: int, epochs: int | None, save: Path | None, name: str, about: str
-) -> Results:
-    backbone = stylist.backbone
-    train, valid = (encode_split(backbone, splits[split]) for split in SPLITS[:2])
-    test = encode_split(backbone, splits["test"], ["plain"])
-    test.find_garments(stylist.outfit_model.garment)
-
-    def run(fusion: str, seed: int) -> Marks:
-        model = outfits.train_outfits(backbone, train, valid, fusion, seed, epochs, stylist.outfit_model)
-        placed = outfits.place(OutfitLoss(model.fusion, model.spaces), test)
-        marks = outfits.mark(Exam(test.split), model.calibration, placed, test.types)
-        print(f"{fusion}, seed {seed}: AUC {marks.auc:.3f}, FITB {marks.fitb:.3f}", file=sys.stderr)
+    def on_siglip(fusion: str, seed: int) -> dict[str, Metrics]:
+        results = measured(model := trainer.fresh(fusion, bundled, seed, epochs))
         if save and seed == 0:
-            model.record.data, model.record.results = about, {name: {"auc": marks.auc, "fitb": marks.fitb}}
+            count, names = sum(len(split.outfits) for split in train), ", ".join(f"`{name}`" for name in splits)
+            model.record.data = (
+                f"Match: trained on {count:,} outfits from {names}. Its sense is the default model's. {credits}".strip()
+            )
+            model.record.results = {name: {"auc": own.auc, "fitb_of_match": own.fitb} for name, own in results.items()}
             model.save(folder := save / f"outfits-{fusion}")
             write_card(model, folder)
-        return marks
+        return results
 
-    return {fusion: [run(fusion, seed) for seed in range(seeds)] for fusion in PAPER_FUSIONS}
+    def as_published(fusion: str, seed: int) -> dict[str, Metrics]:
+        results = {}
+        for name, own in splits.items():
+            (published := paper.PaperTrainer(stylist.segmenter, bundled, own, fusion, None, seed)).train(
+                paper.SCHEDULE.adjusted(seed, epochs)
+            )
+            results[name] = published.measure(own["test"])
+        return results
+
+    print("| Fusion | Data | AUC | FITB, % | FITB by the seeds' vote, % |\n|---|---|---|---|---|")
+    run: Callable[[str, int], dict[str, Metrics]] = on_siglip
+    if preset == "paper":
+        run, tests = as_published, {name: paper.described(test) for name, test in tests.items()}
+    else:
+        _print("the default", [measured(bundled)], tests)
+    for fusion in PAPER_FUSIONS:
+        _print(fusion, [run(fusion, seed) for seed in range(seeds)], tests)
 
 
-def _plot(results: Results, path: Path) -> None:
-    figure = Figure(figsize=(8, 2.4), layout="constrained")
-    for axes, measure in zip(figure.subplots(1, 2, sharey=True), ("auc", "fitb"), strict=True):
-        for fusion, runs in reversed(results.items()):
-            values = [getattr(run, measure) for run in runs]
-            axes.plot(values, [fusion] * len(runs), "o", color="#7a2e3a", alpha=0.55)
-        axes.set(xlabel=f"{measure.upper()} on test, a dot a seed")
-        axes.margins(0.15)
-        axes.grid(axis="y", alpha=0.3)
-    figure.savefig(path, dpi=110)
+def _print(fusion: str, runs: list[dict[str, Metrics]], tests: dict[str, Split]) -> None:
+    for name, test in tests.items():
+        aucs, fitbs, picks = zip(*(run[name] for run in runs), strict=True)
+        voted = fmean(
+            mode(own) == blank.answer for own, blank in zip(zip(*picks, strict=True), test.blanks, strict=True)
+        )
+        figures = f"{fmean(aucs):.3f} ± {pstdev(aucs):.3f} | {100 * fmean(fitbs):.1f} ± {100 * pstdev(fitbs):.1f}"
+        print(f"| {fusion} | {name} | {figures} | {100 * voted:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

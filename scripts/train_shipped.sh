@@ -1,16 +1,48 @@
 #!/usr/bin/env bash
-# Rebuild everything in checkpoints/ and the docs' plots. Usage: scripts/train_shipped.sh DATA
-# DATA holds the folders that docs/models.md lists.
+# Rebuild the segmenter, the outfit and caption models, and the docs' plots. Usage: scripts/train_shipped.sh DATA [STEP...]
+# DATA holds the folders that docs/models.md lists. The steps are the functions below, by default all in order.
 set -euo pipefail
-data=$(realpath "$1")
+given=$(realpath "$1")
 cd "$(dirname "$0")/.."
 
-mango="The outfits are by Mango's stylists, for its 2023 datathon; colour names in the descriptions are model-translated."
-dresses="Attribute captions are from H&M's catalogue. Occasions and attributes are from Zalando's catalogue, and styles \
-are by the authors of ivansmith7795/clothing-style-classifier."
+# The tables in labels/ name their photos as the data's own tables do, so they need the same neighbours.
+data=${FASHION_DEMO_HOME:-${TMPDIR:-/tmp}}/data
+mkdir -p "$data"
+for folder in "$given"/*/; do ln -sfn "${folder%/}" "$data/"; done
+for folder in labels/*/; do cp -rT "$folder" "$data/more-$(basename "$folder")"; done
 
-fashion-demo train "$data/mango" --out checkpoints/outfits --credits "$mango"
-fashion-demo train "$data/dress-styles" --attributes "$data/dress-attributes" --out checkpoints/captions --credits "$dresses"
-fashion-demo evaluate "$data"/{dress-styles,dresses-worn,phone-photos} --record --plot docs/images/looks.png
-python -m scripts.compare_fusions "$data/mango" --save checkpoints --credits "$mango" --plot docs/images/fusions.png
-python -m scripts.study_transfer "$data/dress-styles"
+fashion() { python -m fashion_demo "$@"; }
+
+outfit_credits="The outfits are by Mango's stylists, for its 2023 datathon, and by H&M's shop. The ratings and traits are \
+model-labelled, and the phrases that teach it descriptions are model-written."
+
+segmenter() {
+  fashion train "$data"/{street,phone-photos,mango,hm-outfits,boutique} --out checkpoints/segmenter --credits \
+    "Worn outfits are from Clothing Co-Parsing (Yang, Luo and Lin, 2014). Phone photos are by Alexey Grigorev and \
+contributors, with masks made by a model. The rest are from Mango, H&M and ETRI's FASCODE."
+}
+
+outfits() {
+  fashion train "$data"/{mango,hm-outfits,styling,more-styling} --out checkpoints/outfits --credits "$outfit_credits"
+}
+
+captions() {
+  fashion train "$data"/{style-notes,more-style-notes,dress-styles} --attributes "$data/dress-attributes" \
+    --out checkpoints/captions --credits "Style captions are model-written. Attribute captions are from H&M's catalogue. \
+Occasions and attributes are from Zalando's catalogue, and styles are by the authors of ivansmith7795/clothing-style-classifier."
+}
+
+figures() {
+  fashion evaluate "$data"/{street,phone-photos,styling,mango,hm-outfits,boutique,style-notes,dress-styles,dresses-worn} \
+    --record --plot docs/images/looks.png
+}
+
+fusions() {
+  python -m scripts.compare_fusions "$data"/{mango,hm-outfits} --seeds 1 --save checkpoints --credits "$outfit_credits"
+}
+
+study() { python -m scripts.study_transfer "$data/style-notes"; }
+
+steps=("${@:2}")
+[ $# -gt 1 ] || steps=(segmenter outfits captions figures fusions study)
+for step in "${steps[@]}"; do "$step"; done

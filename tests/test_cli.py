@@ -11,6 +11,7 @@ from packaging.requirements import Requirement
 
 from fashion_demo.cli import main
 from tests.running import ROOT, command, photo
+from tests.scenes import flat_lay
 
 OUTFIT = [photo(name) for name in ("navy-breton-top", "blue-straight-jeans", "tan-ankle-boots")]
 
@@ -33,6 +34,13 @@ def test_fitb_prints_what_the_api_gives(capsys, stylist):
     assert json.loads(out)["best"] == stylist.fill_blank(map(stylist.item, OUTFIT[:2]), map(stylist.item, shoes)).best
 
 
+def test_pieces_splits_a_photo_writes_its_cut_outs_and_scores_them(capsys, tmp_path, stylist):
+    flat_lay("black-roll-neck", "blue-straight-jeans")[0].save(path := tmp_path / "bed.png")
+    printed = json.loads(run(capsys, "pieces", path, "--out", tmp_path / "cut", "--json")[1])
+    assert printed["score"] == pytest.approx(stylist.score(stylist.pieces(path)).score)
+    assert sorted(file.name.split()[-1] for file in (tmp_path / "cut").iterdir()) == ["bottoms.png", "tops.png"]
+
+
 def test_a_folder_is_captioned_and_its_bad_files_are_named(capsys, tmp_path, stylist):
     for name in ("navy-lace-dress", "red-court-shoes"):
         shutil.copy(photo(name), tmp_path)
@@ -49,6 +57,7 @@ def test_a_folder_is_captioned_and_its_bad_files_are_named(capsys, tmp_path, sty
         (["score", OUTFIT[0], "gone.jpg"], "gone.jpg was not found"),
         (["score", *OUTFIT[:2], "--type", "sofa", "--type", ""], "“sofa” is not a type"),
         (["score", *OUTFIT, "--fusion-model", "./nowhere"], "not a model folder"),
+        (["caption", "gone.jpg", "--csv", ROOT / "README.md" / "out.csv"], "out.csv cannot be written"),
         (["serve", "--port", "many"], "--port"),
         (["serve", "--admins", "ada"], "needs a login"),
         (["train", ROOT / "docs", "--out", ROOT / "docs"], "holds other files"),
@@ -66,8 +75,9 @@ def imported_by(code):
     return set(subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT).stdout.split())
 
 
-def test_help_imports_neither_torch_nor_gradio():
-    modules = imported_by("from fashion_demo.cli import main; main(['--help'])")
+@pytest.mark.parametrize("argument", ["--help", "feedback"])
+def test_help_and_feedback_import_neither_torch_nor_gradio(argument):
+    modules = imported_by(f"from fashion_demo.cli import main; main([{argument!r}])")
     assert "typer" in modules and not modules & {"torch", "gradio"}
 
 

@@ -7,12 +7,12 @@ import zlib
 import numpy as np
 import pytest
 import tifffile
+from fashion_demo.backbone.cutouts import clean_cutout
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
 from fashion_demo import InputError
-from fashion_demo.backbone.cutouts import clean_cutout
 from fashion_demo.photos import WORKING_SIDE, load_photo
 from tests import saved_photos
 from tests.running import ROOT, photo

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from fashion_demo import InputError
-from fashion_demo.training.outfit_data import read_splits
-from fashion_demo.training.polyvore import import_polyvore
+from fashion_demo.training.outfits.data import read_splits
+from fashion_demo.training.outfits.polyvore import import_polyvore
 
 SETS = ("11", "22", "33", "44")
 
@@ -36,9 +36,9 @@ def test_polyvore68k_keeps_the_answer_wherever_it_stands(tmp_path, version):
     assert import_polyvore(source, tmp_path / "out", version)["items without a photo"] == 0
     test = read_splits(tmp_path / "out")["test"]
     (blank,) = test.blanks
-    assert (test.pieces[blank.answer].id, blank.candidates.index(blank.answer)) == ("0222", 2)
-    assert [verdict.real for verdict in test.verdicts] == [True, False]
-    assert (test.pieces[0].type, test.pieces[0].description) == ("tops", "piece 1")
+    assert (test.items[blank.answer].id, blank.candidates.index(blank.answer)) == ("0222", 2)
+    assert [outfit.real for outfit in test.labelled] == [True, False]
+    assert (test.items[0].type, test.items[0].description) == ("tops", "piece 1")
 
 
 def test_polyvore21k_drops_what_is_not_worn(tmp_path):
@@ -52,8 +52,8 @@ def test_polyvore21k_drops_what_is_not_worn(tmp_path):
         write(path)
     assert import_polyvore(source, tmp_path / "out")["items"] == 8
     test = read_splits(tmp_path / "out")["test"]
-    assert test.pieces[test.blanks[0].answer].id == "22_2"
-    assert [len(verdict.items) for verdict in test.verdicts] == [2, 2]
+    assert test.items[test.blanks[0].answer].id == "22_2"
+    assert [len(outfit.items) for outfit in test.labelled] == [2, 2]
 
 
 def test_another_folder_is_refused(tmp_path):

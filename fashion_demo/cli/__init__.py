@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
+"""The command line. What the commands need is imported lazily, so that `--help` is instant."""
 
 import sys
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.command()(pilot.serve)
 app.command()(styling.score)
+app.command()(styling.pieces)
 app.command()(styling.fitb)
 app.command()(styling.caption)
 app.command("import")(models.import_)

@@ -14,6 +14,7 @@ FusionModel = Annotated[
 CaptionModel = Annotated[
     str | None, Option(envvar="FASHION_DEMO_CAPTION_MODEL", help="The caption model: a folder or a Hub id.")
 ]
+Segmenter = Annotated[str | None, Option(envvar="FASHION_DEMO_SEGMENTER", help="The segmenter: a folder or a Hub id.")]
 DatabaseUrl = Annotated[
     str | None, Option(envvar="FASHION_DEMO_DATABASE_URL", help="PostgreSQL, in place of SQLite in the home folder.")
 ]

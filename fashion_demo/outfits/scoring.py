@@ -6,43 +6,32 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
+from fashion_demo.encoders.features import Inputs, Words
 from fashion_demo.items import Item
 from fashion_demo.outfits import rules
-from fashion_demo.outfits.calibration import Floats, percentile
-from fashion_demo.outfits.fusion import Fused, Pieces
+from fashion_demo.outfits.fusions.base import Batch, Fused
+from fashion_demo.outfits.judge import Judge
 from fashion_demo.outfits.model import OutfitModel
-from fashion_demo.taxonomy import TYPES
+from fashion_demo.outfits.reasons import Reason, facet_reasons
+from fashion_demo.outfits.traits import TRAITS, Reading, fusion_prior
+from fashion_demo.taxonomy import FAULTS, TYPES
+
+MATCH, COMPATIBILITY = len(FAULTS), len(FAULTS) + 1  # a pair's terms, after each fault's logit
 
 _UNWEARABLE = 0.35  # the share of its score that an outfit keeps for each problem
+_MATCH_IN_BLAME = 0.3
+_PAIRS_AT_ONCE = 2048  # stays in the CPU's cache
 
 
-class Placed(NamedTuple):
-    """All that scoring needs of a piece."""
-
-    type: int
-    photo: str  # the digest
-    embedding: NDArray[np.float32]
-    lengths: NDArray[np.float32]  # of the embedding, in the space shared with each type
-    shoot: NDArray[np.float32]
-
-
-class Sheaf(NamedTuple):
-    """Many pieces of one type, a row each."""
+class Embedding(NamedTuple):
+    """All that scoring needs of an item."""
 
     type: int
-    embeddings: NDArray[np.float32]
-    lengths: NDArray[np.float32]
-    shoots: NDArray[np.float32]
-
-    @classmethod
-    def of(cls, pieces: Sequence[Placed]) -> Sheaf:
-        arrays = zip(*((piece.embedding, piece.lengths, piece.shoot) for piece in pieces), strict=True)
-        return cls(pieces[0].type, *map(np.array, arrays))
+    digest: str
+    vector: Tensor  # its category, the judge's embedding and the spaces'
 
 
 class Pair(NamedTuple):
@@ -54,18 +43,20 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class OutfitScore:
-    score: float  # 0 to 100: the share of random picks of the same types that would match worse
-    compatibility: float  # -1 to 1: the mean over the pairs
+    score: float  # 0 to 100: from 70 it is fit to wear, and under 40 it has a clear mistake
+    compatibility: float  # -1 to 1: the mean match over the pairs
     pairs: list[Pair]
     weakest: int
     problems: list[str]  # these lower `score`
     missing: list[str]  # these do not
+    base: float  # a usual outfit's score, which the reasons' effects take to this one's
+    reasons: list[Reason]  # the worst first, and after the bad ones the best first
 
 
 @dataclass(frozen=True)
 class Choice:
     best: int
-    scores: list[float]  # 0 to 100, one a candidate
+    scores: list[float]  # of the outfit with each candidate
     problems: list[list[str]]  # what each candidate would make unwearable
 
     @property
@@ -77,102 +68,122 @@ class Choice:
 class Scorer:
     def __init__(self, model: OutfitModel) -> None:
         self.model = model
-        self.scale = model.calibration.scale()
-        self._squared_gates = model.spaces.gates(torch.arange(len(TYPES))).detach().square().numpy()
-        self._placed: WeakKeyDictionary[Item, Placed] = WeakKeyDictionary()
+        self.judge = model.sense.judge
+        self._embeddings: WeakKeyDictionary[Item, Embedding] = WeakKeyDictionary()
 
-    def fuse(self, item: Item, gain: Tensor | None = None) -> Fused:
-        regions, words = item.photo.regions[None].float(), item.word_vectors[None].float()
-        present = torch.ones(words.shape[:2], dtype=torch.bool)
-        pooled, garment = item.photo.pooled[None], self.model.garment(regions)
-        return self.model.fusion(Pieces(regions, pooled, garment, words, present, gain=gain))
+    def forward(
+        self, item: Item, facet_gain: Tensor | None = None, match_gain: Tensor | None = None
+    ) -> tuple[Tensor, Reading, Fused]:
+        """The item's vector, and the attention behind it. The gains are for tracing it back to regions."""
+        model, type_ = self.model, torch.tensor([TYPES.index(item.type)])
+        reading = model.sense.reader(Inputs.of([item.features]), type_, Words.of(item.word_vectors), facet_gain)
+        chances = model.sense.reader.corrected(reading.chances(), item.corrections)
+        trusted = torch.tensor([[fault not in map(TRAITS.get, item.corrections) for fault in FAULTS]])
+        judged = self.judge.embed(chances, type_, reading.residual, trusted)
 
-    def place(self, item: Item) -> Placed:
-        if (placed := self._placed.get(item)) is None:
-            type_ = TYPES.index(item.type)
-            embedding = self.model.spaces.embed(self.fuse(item).vector)[0].numpy()
-            lengths = np.sqrt(self._squared_gates[type_] @ np.square(embedding)).clip(1e-12)
-            shoot = self.model.shoots(item.photo.pooled[None])[0].numpy()
-            placed = self._placed[item] = Placed(type_, item.photo.digest, embedding, lengths, shoot)
-        return placed
+        features, category = item.match_features, torch.tensor([model.category(item.type)])
+        words = model.text(model.text.tokens([item.description])) if model.text else Words.of(item.match_word_vectors)
+        regions = features.regions[None, :, -model.config.encoder.channels :].float()
+        fused = model.fusion(Batch(regions, features.pooled[None], words, fusion_prior(reading.regions), match_gain))
+        matched = model.spaces.embed(fused.vector, category, lengths_fixed=True)
+        return torch.cat([category[:, None], judged, matched], dim=1)[0], reading, fused
 
-    def queries(self, type_: int, others: Sequence[Placed]) -> NDArray[np.float32]:
-        """(others, size). A piece of `type_` has the cosine embedding · query / length with each."""
-        return np.array([self._squared_gates[type_, o.type] * o.embedding / o.lengths[type_] for o in others])
+    def embed(self, item: Item) -> Embedding:
+        if (known := self._embeddings.get(item)) is None:
+            known = self._embeddings[item] = Embedding(TYPES.index(item.type), item.digest, self.forward(item)[0])
+        return known
 
-    def fits(self, pieces: Sheaf, others: Sequence[Placed]) -> Floats:
-        """(pieces, others): the compatibility of each of these pieces with each of the others."""
-        type_, types = pieces.type, [other.type for other in others]
-        cosines = _dot_products(pieces.embeddings, self.queries(type_, others)) / pieces.lengths[:, types]
-        cosines -= _dot_products(pieces.shoots, np.array([other.shoot for other in others]))
-        return (cosines * self.scale.slope[type_, types] + self.scale.offset[type_, types]).clip(-1, 1)
+    def pair_terms(self, first: Tensor, second: Tensor) -> Tensor:
+        """(first, second, terms) for two stacks of vectors: each fault's logit, then MATCH and COMPATIBILITY."""
+        (types, judged, matched), (other_types, other_judged, other_matched) = map(_split, (first, second))
+        if not len(first) or not len(second):
+            return torch.zeros(len(first), len(second), COMPATIBILITY + 1)
+        chunks = judged.split(max(1, _PAIRS_AT_ONCE // len(second)))
+        faults = torch.cat([self.judge(chunk[:, None], other_judged) for chunk in chunks])
+        cosines = self.model.spaces.cosines(matched, types, other_matched, other_types)
+        return torch.cat([faults, torch.stack(self.model.calibration(cosines, types, other_types), dim=2)], dim=2)
 
-    def fits_one(self, piece: Placed, others: Sequence[Placed]) -> Floats:
-        return self.fits(Sheaf.of([piece]), others)[0]
+    def facet_terms(self, terms: Tensor) -> Tensor:
+        """(..., facets): what each adds to the score's logit, from the terms of all of an outfit's pairs."""
+        return self.judge.terms(terms[..., :MATCH], self.model.calibration.outfit(terms[..., MATCH]))
+
+    def points(self, terms: Tensor) -> Tensor:
+        """The score of each outfit (..., pairs, terms), before anything that makes it unwearable."""
+        return self.judge.score(self.facet_terms(terms).sum(dim=-1))
 
     def score(self, items: Sequence[Item]) -> OutfitScore:
-        order = sorted(range(len(items)), key=lambda index: items[index].key)
-        pieces = [self.place(items[index]) for index in order]
-        values, problems = self._compatibilities(pieces), self.problems(pieces)
+        order = sorted(range(len(items)), key=lambda index: items[index].key)  # so that their order cannot matter
+        outfit, couples = [items[index] for index in order], list(itertools.combinations(range(len(items)), 2))
+        vectors = self._vectors(outfit)
+        table = self.pair_terms(vectors, vectors)
+        terms, problems = table[tuple(zip(*couples, strict=True))], self.problems(outfit)
+
         pairs = []
-        for a, b in itertools.combinations(range(len(pieces)), 2):
-            value, first, second = float(values[a, b]), pieces[a], pieces[b]
-            score = percentile(value, self.scale.spread[first.type, second.type])
-            clash = first.photo == second.photo or (first.type == second.type and not rules.layers(TYPES[first.type]))
+        for (a, b), own, points in zip(couples, terms.tolist(), self.points(terms[:, None]).tolist(), strict=True):
+            clash = bool(rules.clashes([outfit[a].type, outfit[b].type], [outfit[a].digest, outfit[b].digest]))
             low, high = sorted((order[a], order[b]))
-            pairs.append(Pair(low, high, score * _UNWEARABLE**clash, value))
+            pairs.append(Pair(low, high, points * _UNWEARABLE**clash, own[COMPATIBILITY]))
 
-        def fit(index: int) -> tuple[int, float]:
-            """A piece whose removal solves a problem is weakest; after that, the one that matches worst."""
-            rest = pieces[:index] + pieces[index + 1 :]
-            return len(self.problems(rest)) if problems and len(rest) > 1 else 0, values[index].sum()
-
+        base, score = float(self.judge.score(torch.zeros(()))), float(self.points(terms))
+        named = [(order[a], order[b]) for a, b in couples]
+        reasons = facet_reasons(items, named, terms, self._effects(terms, score - base))
+        for problem in problems:
+            involved = tuple(
+                n for n in range(len(items)) if problem not in self.problems([*items[:n], *items[n + 1 :]])
+            )
+            reasons.append(
+                Reason("shape", involved or tuple(range(len(items))), (_UNWEARABLE - 1) * score, problem.rstrip("."))
+            )
+            score *= _UNWEARABLE
         return OutfitScore(
-            self._points(pieces, values, problems),
-            float(values.sum() / (2 * len(pairs))),
+            score,
+            float(terms[:, COMPATIBILITY].mean()),
             sorted(pairs),
-            order[min(range(len(pieces)), key=fit)],
+            order[self._weakest(outfit, vectors, table, bool(problems))],
             problems,
             rules.missing([item.type for item in items]),
+            base,
+            sorted(reasons, key=lambda reason: (reason.effect >= 0, -abs(reason.effect))),
         )
 
-    def points(self, pieces: Sequence[Placed]) -> float:
-        """Just the outfit's score."""
-        return self._points(pieces, self._compatibilities(pieces), self.problems(pieces))
-
     def fill_blank(self, items: Sequence[Item], candidates: Sequence[Item]) -> Choice:
-        outfit = [self.place(item) for item in sorted(items, key=lambda item: item.key)]
-        is_new = np.arange(len(outfit) + 1) == 0
+        outfit = sorted(items, key=lambda item: item.key)
+        given = self._vectors(outfit)
+        among = self.pair_terms(given, given)[tuple(torch.triu_indices(len(outfit), len(outfit), 1))]
+        order = sorted(range(len(candidates)), key=lambda index: candidates[index].key)
+        new = self.pair_terms(self._vectors([candidates[index] for index in order]), given)
+        points = self.points(torch.cat([among.expand(len(order), -1, -1), new], dim=1))[torch.tensor(order).argsort()]
         already = self.problems(outfit) if len(outfit) > 1 else []
-        scores, problems = [], []
-        for candidate in map(self.place, candidates):
-            filled = [candidate, *outfit]
-            problems.append([problem for problem in self.problems(filled) if problem not in already])
-            deviation = self.scale.deviation([piece.type for piece in filled], is_new ^ is_new[:, None])
-            total = self.fits_one(candidate, outfit).sum()
-            scores.append(percentile(total, deviation) * _UNWEARABLE ** len(problems[-1]))
-        best = max(range(len(candidates)), key=lambda index: (scores[index], candidates[index].key))
-        return Choice(best, scores, problems)
+        problems = [self.problems([candidate, *outfit]) for candidate in candidates]
+        scores = [own * _UNWEARABLE ** len(found) for own, found in zip(points.tolist(), problems, strict=True)]
+        new_problems = [[problem for problem in found if problem not in already] for found in problems]
+        return Choice(max(order, key=scores.__getitem__), scores, new_problems)
 
-    def problems(self, pieces: Sequence[Placed]) -> list[str]:
-        found = rules.problems([TYPES[piece.type] for piece in pieces], [piece.photo for piece in pieces])
-        types = sorted({piece.type for piece in pieces})
-        if not found and not any(self.scale.slope[pair] for pair in itertools.combinations(types, 2)):
-            names = " with ".join(TYPES[type_] for type_ in types)
-            found.append(f"The model never saw {names}, so it cannot judge them. Add another type of piece.")
-        return found
+    def problems(self, items: Sequence[Item]) -> list[str]:
+        return rules.problems([item.type for item in items], [item.digest for item in items])
 
-    def _compatibilities(self, pieces: Sequence[Placed]) -> Floats:
-        values = np.zeros((len(pieces), len(pieces)))
-        for index in range(1, len(pieces)):
-            values[index, :index] = self.fits_one(pieces[index], pieces[:index])
-        return values + values.T
+    def _vectors(self, items: Sequence[Item]) -> Tensor:
+        return torch.stack([self.embed(item).vector for item in items])
 
-    def _points(self, pieces: Sequence[Placed], values: Floats, problems: list[str]) -> float:
-        deviation = self.scale.deviation([piece.type for piece in pieces], ~np.eye(len(pieces), dtype=bool))
-        return percentile(values.sum() / 2, deviation) * _UNWEARABLE ** len(problems)
+    def _effects(self, terms: Tensor, gained: float) -> list[float]:
+        """The facets' terms as points, all at the one rate that makes them add up to what the outfit gained."""
+        facets = self.facet_terms(terms).double()
+        if abs(total := float(facets.sum())) > 1e-2:
+            return (facets * gained / total).tolist()
+        rate = float(self.judge.score(torch.tensor(0.05)) - self.judge.score(torch.tensor(-0.05))) / 0.1
+        return (facets * rate + (gained - total * rate) / len(facets)).tolist()
+
+    def _weakest(self, items: Sequence[Item], vectors: Tensor, table: Tensor, unwearable: bool) -> int:
+        """An item whose removal solves a problem; after that, the one that is most to blame."""
+        others, types = 1 - torch.eye(len(items)), torch.tensor([TYPES.index(item.type) for item in items])
+        blame = self.judge.blame(_split(vectors)[1], types, table[..., :MATCH].sigmoid() * others[..., None])
+        blame -= _MATCH_IN_BLAME * (table[..., MATCH] * others).sum(dim=1) / (len(items) - 1)
+
+        def left(index: int) -> int:
+            return len(self.problems([*items[:index], *items[index + 1 :]])) if unwearable and len(items) > 2 else 0
+
+        return min(range(len(items)), key=lambda index: (left(index), -float(blame[index])))
 
 
-def _dot_products(first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArray[np.float32]:
-    """In torch, because NumPy's own threads would fight torch's for the cores."""
-    return (torch.from_numpy(first) @ torch.from_numpy(second).T).numpy()
+def _split(vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    return vectors[:, 0].long(), vectors[:, 1 : 1 + Judge.size], vectors[:, 1 + Judge.size :]

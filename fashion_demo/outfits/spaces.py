@@ -1,4 +1,4 @@
-"""A compatibility space for each pair of types. Two pieces' compatibility is their cosine there."""
+"""A compatibility space for each pair of types. Two items' compatibility is their cosine there."""
 
 import torch
 from torch import Tensor, nn
@@ -15,25 +15,45 @@ class Spaces(nn.Module):
         self.register_buffer("pair", pair, persistent=False)
         self.count = len(first)
 
-    def forward(self, vectors: Tensor, types: Tensor) -> Tensor:
-        """Each piece as a unit vector in the space that it shares with each type: (pieces, types, size)."""
+    def embed(self, vectors: Tensor, types: Tensor, lengths_fixed: bool = False) -> Tensor:
+        """All that `cosines` needs of each fused vector. With `lengths_fixed`, no gradient goes through normalising."""
+        raise NotImplementedError
+
+    def cosines(self, first: Tensor, first_types: Tensor, second: Tensor, second_types: Tensor) -> Tensor:
+        """(first, second): the cosine of each pair of embeddings."""
+        types = first_types.unique().tolist()
+        if len(types) == 1:
+            return self._of_one_type(first, types[0], second, second_types)
+        order = first_types.argsort(stable=True)
+        groups = zip(first[order].split(first_types.bincount()[types].tolist()), types, strict=True)
+        return torch.cat([self._of_one_type(*group, second, second_types) for group in groups])[order.argsort()]
+
+    def _of_one_type(self, first: Tensor, type_: int, second: Tensor, second_types: Tensor) -> Tensor:
         raise NotImplementedError
 
 
 class FullSpaces(Spaces):
-    """A matrix for each pair of types, as published."""
+    """A matrix W_uv for each pair of types, as published."""
 
     def __init__(self, types: int, inputs: int, size: int) -> None:
         super().__init__(types)
         self.matrices = nn.Parameter(torch.randn(self.count, size, inputs) / inputs**0.5)
 
-    def forward(self, vectors: Tensor, types: Tensor) -> Tensor:
+    def embed(self, vectors: Tensor, types: Tensor, lengths_fixed: bool = False) -> Tensor:
         placed = vectors.new_empty(len(vectors), len(self.pair), self.matrices.shape[1], dtype=torch.float32)
         matrices = self.matrices.unbind()
         for type_ in types.unique():
             own = vectors[types == type_]
             placed[types == type_] = torch.stack([own @ matrices[n].T for n in self.pair[type_]], dim=1).float()
-        return nn.functional.normalize(placed, dim=2)
+        lengths = placed.norm(dim=2, keepdim=True).clamp(min=1e-12)
+        return (placed / (lengths.detach() if lengths_fixed else lengths)).flatten(1)
+
+    def _of_one_type(self, first: Tensor, type_: int, second: Tensor, second_types: Tensor) -> Tensor:
+        first, second = (own.unflatten(1, (len(self.pair), -1)) for own in (first, second))
+        cosines = first.new_empty(len(first), len(second))
+        for other in second_types.unique():
+            cosines[:, second_types == other] = (first[:, other] @ second[second_types == other, type_].T).float()
+        return cosines
 
 
 class SharedSpaces(Spaces):
@@ -44,18 +64,17 @@ class SharedSpaces(Spaces):
         self.shared = nn.Linear(inputs - direct, size)
         self.weights = nn.Parameter(torch.ones(self.count, size + direct))
 
-    def embed(self, vectors: Tensor) -> Tensor:
+    def embed(self, vectors: Tensor, types: Tensor, lengths_fixed: bool = False) -> Tensor:
+        """The vector in the shared space, then its length in the space that it has with each type."""
         learned = self.shared.in_features
-        return torch.cat([self.shared(vectors[:, :learned]).float(), vectors[:, learned:]], dim=1)
+        shared = torch.cat([self.shared(vectors[:, :learned]).float(), vectors[:, learned:]], dim=1)
+        lengths = (
+            (shared.square() @ self.weights.square().T).float().gather(1, self.pair[types]).clamp(min=1e-12).sqrt()
+        )
+        return torch.cat([shared, lengths.detach() if lengths_fixed else lengths], dim=1)
 
-    def gates(self, types: Tensor) -> Tensor:
-        """What a piece of each of these types multiplies its embedding by, to meet each type."""
-        return self.weights[self.pair[types]]
-
-    def forward(self, vectors: Tensor, types: Tensor) -> Tensor:
-        return nn.functional.normalize(self.embed(vectors)[:, None] * self.gates(types), dim=2)
-
-
-def cosines(placed: Tensor, types: Tensor, first: Tensor, second: Tensor) -> Tensor:
-    """The cosine of each pair (first[k], second[k]) of the placed pieces."""
-    return (placed[first, types[second]] * placed[second, types[first]]).sum(dim=-1)
+    def _of_one_type(self, first: Tensor, type_: int, second: Tensor, second_types: Tensor) -> Tensor:
+        size = self.weights.shape[1]
+        gates = nn.functional.embedding(self.pair[type_, second_types], self.weights)
+        queries = gates.square() * second[:, :size] / second[:, size + type_, None]
+        return (first[:, :size] @ queries.T).float() / first[:, size:][:, second_types]

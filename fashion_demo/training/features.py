@@ -1,72 +1,86 @@
-"""Features of a whole data set, encoded once and kept on disk so that a stopped run goes on where it was."""
+"""Features of a whole data set, cut out and encoded as the app does it, and kept on disk."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+import io
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 import torch
-from PIL import Image
-from torch import Tensor
-from tqdm.auto import tqdm
+from PIL import Image, ImageOps
 
-from fashion_demo.backbone.cache import FeatureCache
-from fashion_demo.backbone.features import Backbone
-from fashion_demo.paths import home
-from fashion_demo.photos import load_photo
-from fashion_demo.training import backdrops, mannequins
+from fashion_demo.encoders.config import EncoderConfig
+from fashion_demo.encoders.features import Cutout, FeatureExtractor, Inputs
+from fashion_demo.photos import Photo, load_photo
+from fashion_demo.segmenter.cutouts import cut_out
+from fashion_demo.segmenter.segmenter import Segmenter
+from fashion_demo.training.progress import in_parallel, training_cache
+from fashion_demo.training.segmenter.backdrops import drawn_backdrop
 
-_CHUNK = 128
-_VIEWS = {"tinted": backdrops.tinted, "varied": backdrops.varied, "staged": mannequins.staged}
+type Source = tuple[Path, str]  # a photo, and the type of its item
+type Change = Callable[[Cutout, np.random.Generator], Image.Image]
 
-
-@dataclass(frozen=True)
-class Photos:
-    regions: Tensor  # (photos, regions, channels)
-    pooled: Tensor  # (photos, channels)
-    garment: Tensor  # (photos, regions): the share of each region that the piece covers
-
-    def __len__(self) -> int:
-        return len(self.pooled)
-
-    def __getitem__(self, rows: Tensor | slice) -> Photos:
-        return Photos(self.regions[rows], self.pooled[rows], self.garment[rows])
-
-    @classmethod
-    def join(cls, parts: Sequence[Photos]) -> Self:
-        return cls(*(torch.cat([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+_CHUNK = 64
 
 
-def encode_photos(backbone: Backbone, paths: Sequence[Path], views: Sequence[str] = ("plain",)) -> Photos:
-    """The photos in each view, one view after another: "plain", or one of `_VIEWS`."""
-    cache = FeatureCache(home() / "cache" / "training", max_bytes=50e9)
-    chunks = []
-    with tqdm(total=len(paths) * len(views), desc="Encoding photos", unit=" photos", leave=False) as progress:
-        for view in views:
-            for start in range(0, len(paths), _CHUNK):
-                chunk = paths[start : start + _CHUNK]
-                digests = [hashlib.sha256(path.read_bytes()).hexdigest() for path in chunk]
-                key = f"{backbone.photo_key} {view} {digests}"
-                if (tensors := cache.get(key)) is None:
-                    tensors = _encode(backbone, chunk, digests, view)
-                    cache.put(key, tensors)
-                chunks.append(Photos(**tensors))
-                progress.update(len(chunk))
-    return Photos.join(chunks)
+def resaved(image: Image.Image, quality: int = 75) -> Image.Image:
+    content = io.BytesIO()
+    image.save(content, "JPEG", quality=quality)
+    return Image.open(content)
 
 
-def _encode(backbone: Backbone, paths: Sequence[Path], digests: list[str], view: str) -> dict[str, Tensor]:
-    crops: list[Image.Image] = []
-    masks = []
-    for path, digest in zip(paths, digests, strict=True):
-        image = load_photo(path).image
-        small, mask = backdrops.cut_out(image)
-        if view != "plain":
-            image, mask = _VIEWS[view](small, mask, np.random.default_rng(int(digest, 16)))
-        frame = backbone.frame(image)
-        crops.append(frame.cut(image, backbone.side))
-        masks.append(np.asarray(frame.cut(mask, 8 * backbone.config.grid).reduce(8)).ravel() / 255)
-    regions, pooled = backbone.siglip.photos(crops)
-    return {"regions": regions, "pooled": pooled, "garment": torch.from_numpy(np.stack(masks)).half()}
+def mirrored(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
+    return resaved(ImageOps.mirror(cutout.photo.image), int(rng.integers(65, 92)))
+
+
+def on_a_floor(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
+    item = cut_out(cutout.photo.image, cutout.mask / np.float32(255))
+    item = item.rotate(rng.normal(0, 2), Image.Resampling.BICUBIC, expand=True)
+    size = np.maximum(np.multiply(item.size, rng.uniform(1.1, 1.5)), 0.8 * max(item.size)).astype(int) + 16
+    floor, (left, top) = drawn_backdrop((int(size[0]), int(size[1])), rng), (size - item.size) // 2
+    floor.paste(item, (left, top), item)
+    return floor
+
+
+def cutouts(segmenter: Segmenter, photos: Sequence[Photo], types: Sequence[str]) -> list[Cutout]:
+    segmenter.encode_ahead(photos, parts := segmenter.parts(photos))
+    return [found.cutout for found in map(segmenter.of_type, photos, parts, types, strict=True)]
+
+
+def encode(
+    segmenter: Segmenter, config: EncoderConfig, sources: Sequence[Source], change: Change | None = None
+) -> Inputs:
+    """Of the photos as they are, or after a `change` that leaves their items the same."""
+    extractor = FeatureExtractor(config, training_cache())
+    segmenter = segmenter.using(extractor)
+
+    def chunk(start: int) -> dict[str, torch.Tensor]:
+        paths, types = zip(*sources[start : start + _CHUNK], strict=True)
+        digests = list(map(_digest, paths))
+        key = f"{segmenter.model.revision} {extractor.key} {change and change.__name__} {digests} {types}"
+        if (tensors := extractor.cache.get("chunk", key)) is None:
+            found = cutouts(segmenter, list(map(load_photo, paths)), types)
+            if change:
+                seeded = (np.random.default_rng(int(digest, 16)) for digest in digests)
+                found = cutouts(segmenter, list(map(load_photo, map(change, found, seeded, strict=True))), types)
+            extractor.cache.put("chunk", key, tensors := Inputs.of(extractor(found))._asdict())
+        return tensors
+
+    # Filled in place, because joining the chunks would hold everything twice.
+    shapes = (config.grid**2, config.region_channels), (config.channels,), (config.grid**2,), (config.grid**2, 3)
+    whole = Inputs(*(torch.empty(len(sources), *shape, dtype=torch.float16) for shape in shapes))
+    starts = range(0, len(sources), _CHUNK)
+    for start, tensors in zip(starts, in_parallel(chunk, starts, "Encoding photos"), strict=True):
+        for name, tensor in tensors.items():
+            getattr(whole, name)[start : start + _CHUNK] = tensor
+    return whole
+
+
+def joined(parts: Sequence[Inputs]) -> Inputs:
+    return parts[0] if len(parts) == 1 else Inputs(*map(torch.cat, zip(*parts, strict=True)))
+
+
+@cache
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

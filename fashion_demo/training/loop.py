@@ -7,7 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,11 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from tqdm.auto import tqdm
 
-from fashion_demo.backbone.siglip import fastest_setup
+from fashion_demo.encoders.precision import fastest_setup
 from fashion_demo.files import replacing
 from fashion_demo.paths import home
 
-History = list[dict[str, float]]
+type History = list[dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,9 @@ class Schedule:
     weight_decay: float = 0.0
     seed: int = 0
     smooth: bool = True  # cosine decay and averaged weights; the papers use neither
+
+    def adjusted(self, seed: int, epochs: int | None) -> Schedule:
+        return replace(self, seed=seed, epochs=epochs or self.epochs)
 
 
 @cache
@@ -117,6 +120,16 @@ def fit[Objective: nn.Module](
     objective.load_state_dict(progress["best"])
     objective.cpu().eval()
     return list(progress["history"])
+
+
+def is_finished(progress_file: Path, schedule: Schedule) -> bool:
+    """Whether a stage ran to its end before the run was stopped, so that its data need not be made again."""
+    return progress_file.exists() and len(torch.load(progress_file, "cpu")["history"]) >= schedule.epochs
+
+
+def load_best(objective: nn.Module, progress_file: Path) -> None:
+    accelerator().wait_for_everyone()
+    objective.load_state_dict(torch.load(progress_file, "cpu")["best"])
 
 
 def on_device(batch: Any, module: nn.Module) -> Any:

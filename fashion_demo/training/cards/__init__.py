@@ -9,6 +9,8 @@ from fashion_demo.checkpoints import CONFIG, Checkpoint
 from fashion_demo.errors import InputError
 from fashion_demo.figures import Figures, shown
 
+_TASKS = frozendict(outfit="feature-extraction", caption="image-to-text", segmenter="image-segmentation")
+
 
 def record_results(model: Checkpoint, data: str, figures: Figures) -> None:
     """Add figures to the record and the card in the folder that the model was loaded from."""
@@ -21,8 +23,7 @@ def record_results(model: Checkpoint, data: str, figures: Figures) -> None:
 
 
 def write_card(model: Checkpoint, folder: Path) -> None:
-    paper, outfits = model.kind.startswith("paper"), model.kind.endswith("outfit")
-    task = "feature-extraction" if outfits else "image-to-text"
+    task = _TASKS[model.kind]
     results = [
         EvalResult(task, data, data, name, round(value, 4), metric_name=label, dataset_split="test")
         for data, figures in model.record.results.items()
@@ -31,7 +32,7 @@ def write_card(model: Checkpoint, folder: Path) -> None:
     metadata = ModelCardData(
         license="other",
         license_name="research-and-internal-evaluation",
-        base_model=model.config.backbone if paper else model.config.backbone.name,
+        base_model=model.config.encoder.name,
         model_name=f"fashion-demo-{folder.resolve().name}",
         pipeline_tag=task,
         language="en",
@@ -41,8 +42,8 @@ def write_card(model: Checkpoint, folder: Path) -> None:
     ModelCard.from_template(
         metadata,
         str(Path(__file__).with_name("card.md")),
-        paper=paper,
-        outfits=outfits,
+        kind=model.kind,
+        tuned=model.config.encoder.architecture.startswith("resnet") and model.kind != "segmenter",
         config=dataclasses.asdict(model.config),
         data=model.record.data,
         results={data: shown(figures) for data, figures in model.record.results.items()},
