@@ -8,33 +8,31 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page
 
+from tests.browsing import Browsing
 from tests.running import Server, chromium
 
 FOLDER = Path("docs/images")
 
 
-def save(page: Page, name: str) -> None:
-    page.wait_for_timeout(2000)
-    Image.open(io.BytesIO(page.screenshot())).save(FOLDER / f"{name}.webp", quality=88)
+def save(me: Browsing, name: str) -> None:
+    me.page.evaluate("scrollTo(0, 0)")
+    me.page.wait_for_timeout(3000)  # for the photos, and for any message to go
+    Image.open(io.BytesIO(me.page.screenshot())).save(FOLDER / f"{name}.webp", quality=88)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1400, "height": 860}, device_scale_factor=1.5)
-        page.goto(server.url)
-        page.wait_for_selector("[data-score]")
-        page.wait_for_selector("[data-poll]", state="detached")
-        page.locator(".pair").first.click()
-        save(page, "outfit")
-        page.get_by_role("tab", name="Fill in the blank").click()
-        save(page, "blank")
-        page.get_by_role("tab", name="Caption").click()
-        page.locator("[data-act=choose_dress]").nth(7).click()
-        page.wait_for_timeout(1000)
-        page.locator("[data-word*=neck]").first.hover()
-        save(page, "caption")
+        me = Browsing(browser, server, viewport={"width": 1400, "height": 900}, device_scale_factor=1.5)
+        me.page.wait_for_selector("[data-poll]", state="detached", timeout=300_000)
+        me.press("[data-facet=pattern]")
+        save(me, "outfit")
+        me.tab("Fill in the blank")
+        save(me, "blank")
+        me.tab("Caption")
+        me.press("[data-act=choose_dress]", 7)
+        me("[data-word*=neck], [data-sentence=attributes] :last-child").first.hover()
+        save(me, "caption")
 
 
 if __name__ == "__main__":

@@ -3,11 +3,26 @@
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect
+
+from fashion_demo.photos import load_photo
+from tests.running import photo
 
 expect.set_options(timeout=30_000)
 
 NASTY = "<img src=x onerror=fail()> ${fail()} {{7*7}} $x^$ ../=1+1"
+
+
+def flat_lay(path, *names):
+    """Saves a photo of starter items side by side, and returns its path."""
+    laid = Image.new("RGB", (330 * len(names), 520), "white")
+    for number, name in enumerate(names):
+        image = load_photo(photo(name)).image
+        image.thumbnail((310, 480))
+        laid.paste(image, (10 + 330 * number, (520 - image.height) // 2))
+    laid.save(path, quality=92)
+    return path
 
 
 @contextmanager
@@ -68,6 +83,9 @@ class Browsing:
         self.click("Clear")
         for name in names:
             self.press(f"[data-piece='catalog:{name}']")
+
+    def numbers(self, selector):
+        return [int(text.replace("−", "-")) for text in self(selector).all_inner_texts()]
 
     def in_view(self, selector):
         box, screen = self(selector).first.bounding_box(), self.page.viewport_size

@@ -8,12 +8,14 @@ import socket
 
 import httpx
 import itsdangerous
+import numpy as np
 import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
 
 from tests import saved_photos
+from tests.browsing import flat_lay
 from tests.running import Server, add, command, free_port, photo
 
 CASUAL = [f"catalog:{name}" for name in ("navy-breton-top", "blue-straight-jeans", "red-court-shoes")]
@@ -54,6 +56,23 @@ def test_an_uploaded_photo_gets_the_answer_that_python_gives(server, stylist):
     assert client.predict([item["id"] for item in added], api_name="/score")["score"] == pytest.approx(
         expected, abs=0.01
     )
+
+
+def test_a_flat_lay_is_split_corrected_and_explained_as_in_python(server, stylist, tmp_path):
+    client, path = server.client(), flat_lay(tmp_path / "bed.jpg", "mustard-cardigan", "blue-straight-jeans")
+    added, expected = client.predict(handle_file(str(path)), api_name="/pieces-of-a-photo"), stylist.pieces(path)
+    assert sorted(item["type"] for item in added) == ["bottoms", "tops"]
+    ids = [item["id"] for item in added]
+    assert add(client, path, type=added[1]["type"]) == added[1] | {"new": False}
+    assert client.predict(ids[0], traits={"warmth": 1}, api_name="/change_piece")["traits"]["warmth"] == 1
+    expected[0] = stylist.item(path, expected[0].type, mask=expected[0].mask, traits={"warmth": 1})
+    result = client.predict(ids, api_name="/score")
+    assert result["score"] == pytest.approx(stylist.score(expected).score, abs=0.01)
+    assert result["base"] + sum(reason["effect"] for reason in result["reasons"]) == pytest.approx(
+        result["score"], abs=0.01
+    )
+    regions = client.predict(ids[0], ids[1:], "season", api_name="/explain")["regions"]
+    assert np.allclose(regions, stylist.explain(expected[0], expected[1:], "season").regions, atol=1e-5)
 
 
 def test_each_client_has_their_own_pieces_looks_and_lookbooks(server):

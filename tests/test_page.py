@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 
+import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 
 from fashion_demo.paths import STARTER_WARDROBE
 from tests import saved_photos
-from tests.browsing import NASTY, Browsing, visiting
+from tests.browsing import NASTY, Browsing, flat_lay, visiting
 from tests.running import Server, photo
 
 
@@ -58,8 +59,9 @@ def test_the_board_follows_each_click(me):
     assert me.score == score + gain and len(me.board - board) == 1
     me.click("Undo")
     assert (me.board, me.score) == (board, score)
+    me.page.get_by_text("Each pair by itself").click()
     me.press(".pair")
-    expect(me(".evidence-pair .layer")).to_have_count(2)
+    expect(me("[data-part=pair] .layer")).to_have_count(4)
     me.use_tool("Lock")
     me.click("Complete the look")
     me.click("Put look 2 on the board")
@@ -67,6 +69,70 @@ def test_the_board_follows_each_click(me):
     me.click("Disagree with this score")
     me.click("Agree with this score", exact=True)
     expect(me(".thumbs [aria-pressed=true]")).to_have_attribute("title", "Agree")
+
+
+def test_reasons_add_up_as_shown_show_their_maps_and_follow_her_corrections(me, stylist):
+    paths = [photo(name) for name in ("beige-trench-coat", "leopard-midi-skirt", "red-checked-shirt")]
+    me.upload(*paths)
+    for number in range(3):
+        me.press("[data-piece]", number)
+        assert number == 0 or sum(me.numbers("[data-points]")) == me.score
+    coat, *rest = map(stylist.item, paths)
+    assert me.score == round(stylist.score([coat, *rest]).score)
+    maps = set()
+    for facet in ("pattern", "season"):
+        me.press(f"[data-facet={facet}]")
+        expect(me(".ledger .layer")).to_have_count(4)
+        maps.add(me(".ledger .layer").first.get_attribute("src"))
+    assert len(maps) == 2
+    me.click(f"Details of {stylist.describe(coat)}")
+    expect(me.field("Colour")).to_have_value(coat.traits.colour)
+    me.field("Formality").select_option("1")
+    me.type("Kind", NASTY[:60])
+    me.reload()
+    me.click("Done")
+    corrected = stylist.item(paths[0], traits={"formality": 1, "kind": NASTY[:60]})
+    assert me.score == round(stylist.score([corrected, *rest]).score) == sum(me.numbers("[data-points]"))
+
+
+def test_a_flat_lay_is_split_and_a_cut_out_can_be_mended(me, tmp_path):
+    me.upload(flat_lay(tmp_path / "bed.jpg", "mustard-cardigan", "blue-straight-jeans", "tan-ankle-boots"))
+    expect(me("[data-found]")).to_have_count(3)
+    me("[data-found] input").last.uncheck()
+    me("[data-found] select").first.select_option("scarves")
+    me.click("Put on the board")
+    assert len(me.board) == me("[data-piece]").count() == 2 and me.score >= 0
+    me.click("Scarves")
+    me.press(".grid .corner")
+
+    def cut_out():
+        content = me.page.request.get(me(".editor .result").evaluate("image => image.src")).body()
+        return Image.open(io.BytesIO(content)).convert("RGBA")
+
+    def share(image):
+        return np.asarray(image)[..., 3].mean() / 255
+
+    before = cut_out()
+    me.click("Turn", exact=True)
+    assert cut_out().size == pytest.approx(before.size[::-1], abs=3) and share(before) < 0.9
+    me.click("Use the whole photo")
+    assert share(cut_out()) > 0.99
+    me(".editor .marked").click(position={"x": 4, "y": 4})
+    me.settle()
+    assert share(cut_out()) < 0.99
+    me("[data-replaces]").set_input_files(photo("red-satin-gown"))
+    expect(me("dialog")).to_contain_text("red-satin-gown.webp")
+    expect(me.field("Type").first).to_have_value("scarves")
+
+
+def test_a_photo_with_no_clothes_stops_no_upload_and_goes_in_if_she_insists(me, tmp_path):
+    Image.new("RGB", (400, 400), "white").save(tmp_path / "wall.png")
+    me.upload(tmp_path / "wall.png", photo("grey-hoodie"))
+    expect(me(".report .refused")).to_contain_text("no clothes")
+    expect(me("[data-piece]")).to_have_count(1)
+    me.field("Add it anyway as").select_option("scarves")
+    expect(me("[data-piece]")).to_have_count(2)
+    expect(me(".report .refused")).to_have_count(0)
 
 
 def test_the_piece_clicked_is_the_piece_picked_after_filtering_paging_and_deleting(browser, new_home, tmp_path):
@@ -127,13 +193,22 @@ def test_a_blank_is_ranked_explained_compared_and_played(me):
     expect(me("[data-candidate]")).to_have_count(4)
     scores = list(map(int, me("[data-candidate] .number").all_inner_texts()))
     assert scores == sorted(scores, reverse=True)
-    expect(me(".figures .words")).to_have_count(5)
+    expect(me(".explained figcaption")).to_have_count(5)
     me.upload(photo("white-t-shirt"))
     me.click("Add from the wardrobe")
     me.press(".picker .card")
     expect(me("[data-candidate]")).to_have_count(6)
     me.click("Compare models")
-    assert len(set(me(".compared .layer").evaluate_all("layers => layers.map(layer => layer.src)"))) == 5
+    drawn, even = (
+        me(".compared .layer").evaluate_all("all => all.map(one => one.src)"),
+        me(".compared [data-even]").count(),
+    )
+    assert even >= 1 and len(set(drawn)) == 5 - even  # the common space has no attention
+    assert (
+        sum(me.numbers("[data-points]")) == me.numbers("[data-total]")[0] == me.numbers("[data-candidate] .number")[0]
+    )
+    me.press("[data-facet=pattern]")
+    expect(me(".explained")).to_contain_text("Where it looked for pattern")
     me.click("Disagree with this answer")
     own = me.page.get_by_label("Your pick").select_option(index=2)
     me.settle()
@@ -156,13 +231,18 @@ def test_dresses_are_captioned_with_a_heatmap_for_each_word(me):
     me.tab("Caption")
     expect(me(".caption-row textarea")).to_have_count(2)
     me.upload(*map(photo, ("navy-lace-dress", "red-satin-gown", "tan-ankle-boots")))
-    expect(me(".report .refused")).to_contain_text("seems to show boots")
+    expect(me(".report .refused")).to_contain_text("not a dress")
+    expect(me(".caption-row")).to_have_count(3)
     expect(me("[data-sentence=style]")).to_contain_text("navy")
     before, first = (len([url for url in me.requests if "fashion/act" in url]), me(".layer").get_attribute("src"))
     me("[data-heatmap]").nth(5).focus()
     me.page.keyboard.press("Tab")
     assert first != me(".layer").get_attribute("src") == me("[data-heatmap]").nth(6).get_attribute("data-heatmap")
     assert len([url for url in me.requests if "fashion/act" in url]) == before
+    look = me(".chances span").last.inner_text()
+    me.press(".chances button", 7)
+    expect(me("[data-sentence=style]")).to_contain_text(look)
+    assert look in me(".caption-row textarea").evaluate_all("all => all.map(box => box.value).join()")
     me.click("Compare with the baseline")
     expect(me("[data-sentence=baseline]")).to_contain_text("dress")
     assert me.download("Download all heatmaps")[1].startswith(b"\x89PNG")
@@ -170,6 +250,8 @@ def test_dresses_are_captioned_with_a_heatmap_for_each_word(me):
     me.press(".caption-row .card")
     assert b'"\'=1+1"' in me.download("Download CSV")[1]
     expect(me("[data-corrected=style]")).to_have_text("=1+1")
+    me.click("It is a dress")
+    expect(me(".caption-row")).to_have_count(4)
     me.click("Put on the board")
     expect(me(".laid.locked")).to_have_count(1)
 

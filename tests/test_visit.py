@@ -3,12 +3,15 @@
 import shutil
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fashion_demo.photos import load_photo
 from fashion_demo.pilot.settings import Settings
 from fashion_demo.store.votes import list_votes
 from fashion_demo.ui.server.visitors import Visitor
 from fashion_demo.ui.studio import Studio
+from fashion_demo.ui.views.reasons import points, whole_points
 from fashion_demo.ui.visit import Visit
 from fashion_demo.ui.work import captions, items
 from tests.running import photo
@@ -87,3 +90,9 @@ def test_a_catalogue_photo_can_be_replaced_broken_and_deleted_while_the_server_r
         damage()
         visit.find(ref)
         assert len(catalog.ready()) == 1 and visit.find(ref) is None and cause in catalog.unreadable[ref]
+
+
+@given(st.floats(0, 100), st.lists(st.floats(-100, 100), min_size=1, max_size=8))
+def test_whole_points_add_up_and_each_is_within_a_point(base, effects):
+    shown = whole_points(effects, total := points(base + sum(effects)) - points(base))
+    assert sum(shown) == total and all(abs(one - effect) <= 1 for one, effect in zip(shown, effects, strict=True))

@@ -38,7 +38,10 @@ class Case:
 
     def answer(self, stylist: Stylist, encode: Callable[[StoredItem], Item], open_: Opener) -> dict[str, Any]:
         if self.task == "caption":
-            return stylist.caption(open_(self.given[0])).summary()
+            (dress,) = self.given
+            return stylist.caption(
+                open_(dress), mask=encode(dress).mask if dress.mask else None, is_dress=True
+            ).summary()
         given, candidates = list(map(encode, self.given)), list(map(encode, self.candidates))
         if self.task == "score":
             result = stylist.score(given)

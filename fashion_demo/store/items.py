@@ -48,7 +48,8 @@ class StoredItem:
 
 def encode(stylist: Stylist, store: Store, owner: str, item: StoredItem) -> Item:
     """The item as the models know it."""
-    return stylist.item(open_photo(store, owner, item), item.type, item.description)
+    photo, mask = open_photo(store, owner, item), open_mask(store, owner, item)
+    return stylist.item(photo, item.type, item.description, mask=mask, traits=item.traits)
 
 
 def packed(image: Image.Image) -> bytes:

@@ -34,15 +34,27 @@ def pieces(visit: Visit, source: Source = "mine") -> list[Json]:
 
 
 def add_piece(visit: Visit, photo: FileData, type: str = "", description: str = "") -> Json:
-    """Add a photo to your wardrobe. Its type is detected unless you give it."""
+    """Add a photo's main piece to your wardrobe, or the one of that type. Without a type, it must show clothes."""
     ref, new = items.add(visit, _photo(photo), type, description)
-    return _described(*visit.items([ref])) | {"new": new}
+    return piece(visit, ref) | {"new": new}
 
 
-def change_piece(visit: Visit, piece: str, type: str = "", description: str | None = None) -> Json:
-    """Correct one of your pieces. What you leave out stays as it is."""
-    items.change(visit, piece, type, description)
-    return _described(*visit.items([piece]))
+def pieces_of_a_photo(visit: Visit, photo: FileData) -> list[Json]:
+    """Add every piece of a worn outfit or a flat-lay to your wardrobe."""
+    return [piece(visit, ref) | {"new": new} for ref, new in items.add_all(visit, _photo(photo))]
+
+
+def piece(visit: Visit, id: str) -> Json:
+    """One piece, with its traits."""
+    return _described(*visit.items([id])) | {"traits": asdict(visit.encoded([id])[0].traits)}
+
+
+def change_piece(
+    visit: Visit, id: str, type: str = "", description: str | None = None, traits: dict[str, Any] | None = None
+) -> Json:
+    """Correct one of your pieces. What you leave out stays as it is, and an empty trait is read from the photo."""
+    items.change(visit, id, type, description, traits)
+    return piece(visit, id)
 
 
 def send_piece(visit: Visit, piece: str, to: str, keep: bool = True) -> str:
@@ -57,7 +69,7 @@ def delete_piece(visit: Visit, piece: str) -> bool:
 
 
 def score(visit: Visit, pieces: list[str]) -> Json:
-    """Score an outfit from 0 to 100, with its pairs and its weakest piece."""
+    """Score an outfit from 0 to 100, with its base, reasons, pairs and weakest piece."""
     result = visit.stylist.score(visit.encoded(pieces))
     return asdict(result) | {"pairs": [pair._asdict() for pair in result.pairs]}
 
@@ -65,6 +77,12 @@ def score(visit: Visit, pieces: list[str]) -> Json:
 def fill_blank(visit: Visit, pieces: list[str], candidates: list[str]) -> Json:
     """Score each candidate as the outfit's missing piece."""
     return asdict(visit.stylist.fill_blank(visit.encoded(pieces), visit.encoded(candidates)))
+
+
+def explain(visit: Visit, piece: str, others: list[str], facet: str = "match") -> Json:
+    """The regions, words and evidence behind one facet. The maps cover the piece's whole photo."""
+    why = visit.stylist.explain(visit.encoded([piece])[0], visit.encoded(others), facet)
+    return asdict(why) | {"regions": why.regions.tolist(), "evidence": why.evidence.tolist()}
 
 
 def swaps(visit: Visit, pieces: list[str], index: int, source: Source = "mine") -> list[Json]:
@@ -82,15 +100,15 @@ def search(visit: Visit, query: str, source: Source = "mine") -> list[str]:
     return visit.stylist.search(query, visit.wardrobe(source).ready())
 
 
-def caption(visit: Visit, photo: FileData) -> Json:
-    """Caption a dress. The photo is not added to your wardrobe."""
+def caption(visit: Visit, photo: FileData, look: str = "", is_dress: bool = False) -> Json:
+    """Caption a dress, for its likeliest look or for this one. The photo is not added to your wardrobe."""
     loaded = _photo(photo)
     try:
         visit.studio.make_way()
-        result = visit.stylist.caption(loaded)
+        result = visit.stylist.caption(loaded, look=look or None, is_dress=is_dress)
     finally:
-        visit.studio.forget_photos([loaded.digest])
-    return result.summary() | {"looks": result.looks}
+        visit.stylist.forget(loaded.digest)
+    return result.summary() | {"looks": result.looks, "look": result.look}
 
 
 def save_look(visit: Visit, pieces: list[str], name: str = "") -> Json:
@@ -180,13 +198,27 @@ def vote(
 
 def add_endpoints(studio: Studio) -> None:
     quick = (
-        *(pieces, change_piece, send_piece, delete_piece, score, fill_blank, swaps, complete, search, vote),
+        *(
+            pieces,
+            piece,
+            explain,
+            change_piece,
+            send_piece,
+            delete_piece,
+            score,
+            fill_blank,
+            swaps,
+            complete,
+            search,
+            vote,
+        ),
         *(save_look, update_look, delete_look, looks, lookbooks, add_lookbook),
         *(clients, add_client, rename_client, delete_client),
     )
-    for queue, workers, functions in (("quick", 8, quick), ("photos", 2, (add_piece, caption))):
+    for queue, workers, functions in (("quick", 8, quick), ("photos", 2, (add_piece, pieces_of_a_photo, caption))):
         for function in functions:
-            gr.api(_endpoint(studio, function), concurrency_id=queue, concurrency_limit=workers)
+            name = "pieces-of-a-photo" if function is pieces_of_a_photo else function.__name__
+            gr.api(_endpoint(studio, function), api_name=name, concurrency_id=queue, concurrency_limit=workers)
 
 
 def _described(item: WardrobeItem) -> Json:

@@ -34,7 +34,8 @@ class Step(BaseModel):
 
 class Board(Step):
     focus: str | None = None  # the item whose swaps are shown; without it, the weakest
-    pair: Outfit = []  # whose evidence is shown
+    facet: str | None = None  # of the reason whose maps are shown
+    pair: Outfit = []  # whose match is shown
     history: list[Step] = Field(default=[], max_length=UNDO_STEPS)
 
     def step(self) -> Step:
@@ -59,6 +60,7 @@ class Blank(BaseModel):
     source: Source = "catalog"
     picker: Count | None = None  # the page of the wardrobe that is open for adding candidates
     model: Count = 0
+    facet: str | None = None
     comparing: bool = False
     playing: bool = False
     round: Question = Question()
@@ -71,8 +73,17 @@ class Blank(BaseModel):
         return self.round if self.playing else self.explored
 
 
+class Found(BaseModel):
+    """One of the items in a photo of several."""
+
+    ref: str
+    new: bool
+    ticked: bool = True
+
+
 class Dialogs(BaseModel):
     item: str | None = None
+    found: list[Found] = Field(default=[], max_length=MAX_CANDIDATES)
     clients: bool = False
 
 
@@ -103,6 +114,7 @@ class State(BaseModel):
         board.locked = [ref for ref in board.locked if ref in board.pieces]
         for question in (self.blank.explored, self.blank.round):
             question.given, question.candidates = kept(question.given), kept(question.candidates)
+        self.dialogs.found = [one for one in self.dialogs.found if exists(one.ref)]
         self.browsing.like, self.dialogs.item, self.dress = (
             ref if ref and exists(ref) else None for ref in (self.browsing.like, self.dialogs.item, self.dress)
         )

@@ -4,15 +4,18 @@ import logging
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from fashion_demo.captions.captioner import Caption
+from fashion_demo.captions.writer import Caption
 from fashion_demo.catalog import read_catalog
+from fashion_demo.errors import InputError
 from fashion_demo.items import Item
-from fashion_demo.outfits.model import PAPER_FUSIONS
+from fashion_demo.outfits.fusions import PAPER_FUSIONS
 from fashion_demo.paths import STARTER_WARDROBE
+from fashion_demo.photos import Photo
 from fashion_demo.pilot.mirror import Mirror
 from fashion_demo.pilot.settings import Settings
 from fashion_demo.store.clients import Client
@@ -30,6 +33,10 @@ _PAUSE_SECONDS, _MOST_PAUSES = 0.5, 6  # so that reading goes on even in a crowd
 _CATALOG_CHECK_SECONDS = 10
 
 
+class NeedsType(InputError):
+    """A readable photo that the model refuses. It goes in if she says what it is."""
+
+
 @dataclass(frozen=True)
 class _Job[Result]:
     """Work that a cache knows by its key."""
@@ -44,7 +51,7 @@ class Studio:
         listing = read_catalog(settings.catalog or STARTER_WARDROBE)
         self.mirror = Mirror(settings.mirror) if settings.mirror else None
         self.store = self.mirror.store if self.mirror else Store(settings.database_url)
-        self.stylist = Stylist.load(settings.fusion_model, settings.caption_model)
+        self.stylist = Stylist.load(settings.fusion_model, settings.caption_model, settings.segmenter)
         others = PAPER_FUSIONS if settings.compare is None else settings.compare
         self.stylists = [self.stylist, *map(self.stylist.using, others)]
         self.examples = [[CATALOG + id_ for id_ in outfit.pieces] for outfit in listing.outfits]
@@ -94,7 +101,7 @@ class Studio:
         return self.catalog.items.get(ref) if item.version else None
 
     def encoded(self, item: WardrobeItem, stylist: Stylist | None = None) -> Item:
-        own = stylist is None or stylist.backbone is self.stylist.backbone
+        own = stylist is None or stylist.shares_items(self.stylist)
         return self._encoded(item, self.stylist if own else stylist)
 
     def picture(self, item: WardrobeItem, kind: pictures.Kind) -> bytes:
@@ -116,9 +123,18 @@ class Studio:
     def forget_photos(self, digests: list[str]) -> None:
         if digests:
             self._captions.cache_clear()
-        for backbone in {b for stylist in self.stylists for b in (stylist.backbone, stylist.caption_backbone)}:
-            for digest in digests:
-                backbone.forget(digest)
+        for digest in digests:
+            self.stylist.forget(digest)
+
+    @contextmanager
+    def looking_at(self, photo: Photo) -> Iterator[None]:
+        """Around a model's first look at an upload. One that it refuses leaves nothing behind."""
+        self.make_way()
+        try:
+            yield
+        except InputError as error:
+            self.stylist.forget(photo.digest)
+            raise NeedsType(str(error)) from None
 
     def make_way(self) -> None:
         """A visitor needs the encoder, and should not wait behind a batch of the reader's for each photo."""
@@ -129,7 +145,7 @@ class Studio:
         return next(stylist.items([item.inputs()]))
 
     def _draw(self, item: WardrobeItem, kind: pictures.Kind) -> bytes:
-        return pictures.picture(item, kind)
+        return pictures.picture(item.open().image, kind, lambda: self.encoded(item).mask)
 
     def _write(self, job: _Job[Caption]) -> Caption:
         self.make_way()
@@ -149,7 +165,7 @@ class Studio:
                 if wardrobe := next((wardrobe for wardrobe in wardrobes if wardrobe.unread), None):
                     wardrobe.read_some()
                     continue
-                self.stylist.backbone.siglip.warm_up()
+                self.stylist.warm_up()
                 if time.monotonic() > self._checked + _CATALOG_CHECK_SECONDS * (1 + len(self._listed) / 1000):
                     self._check_catalog()
                 self._stopping.wait(0.2)

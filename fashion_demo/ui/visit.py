@@ -109,7 +109,7 @@ class Visit:
 
         def listed(item: WardrobeItem) -> StoredItem:
             encoded = self.studio.encoded(item)
-            return StoredItem(item.ref, encoded.photo.digest, item.name, encoded.type, item.description)
+            return StoredItem(item.ref, encoded.photo_digest, item.name, encoded.type, item.description)
 
         return [item.stored or listed(item) for item in self._found(refs)]
 

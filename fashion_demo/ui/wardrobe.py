@@ -12,10 +12,10 @@ from typing import Any, Self
 from fashion_demo.catalog import CatalogItem
 from fashion_demo.errors import InputError
 from fashion_demo.items import Item
-from fashion_demo.outfits.rack import Rack
 from fashion_demo.photos import Photo, load_photo
 from fashion_demo.store.database import Store
 from fashion_demo.store.items import Mask, StoredItem, open_mask, open_photo
+from fashion_demo.styling.rack import Rack
 from fashion_demo.stylist import Stylist
 
 CATALOG = "catalog:"
@@ -62,7 +62,7 @@ class WardrobeItem:
 
     def inputs(self) -> tuple[Any, ...]:
         """For `Stylist.items`."""
-        return self.open(), self.type, self.description
+        return self.open(), self.type, self.description, self.open_mask(), self.stored and self.stored.traits
 
 
 class Wardrobe:

@@ -19,6 +19,7 @@ from fashion_demo.store.lookbooks import StoredLookbook, list_lookbooks
 from fashion_demo.store.looks import Look
 from fashion_demo.tables import spreadsheet
 from fashion_demo.ui.tabs.lead import everyones_votes
+from fashion_demo.ui.views.reasons import lines
 from fashion_demo.ui.visit import Visit
 from fashion_demo.ui.wardrobe import CATALOG
 from fashion_demo.ui.work import captions, looks
@@ -44,8 +45,8 @@ class _Pages:
         page = lookbook.LookPage(look.name, [self.cutouts[ref] for ref in refs], look.note or "")
         if not self.scores:
             return page
-        today = looks.rescored(visit, look)
-        return replace(page, score=today.score, reasons=[today.reason])
+        result = visit.stylist.score(visit.encoded(refs))
+        return replace(page, score=result.score, reasons=[line.reason.text for line in lines(result) if line.points])
 
     def lists(self) -> tuple[list[lookbook.Cutout], list[lookbook.Cutout]]:
         """To pack and to buy. The catalogue's items are to buy only beside the client's own."""
@@ -82,6 +83,7 @@ def _heatmaps(visit: Visit, query: QueryParams, path: Path) -> str:
 
 
 def _captions(visit: Visit, query: QueryParams, path: Path) -> str:
+    visit.mine.ready()
     dresses = [(item, kept or captions.caption(visit, item.ref)[1]) for item, kept in captions.table(visit)]
     rows = [[item.name, *map(kept.texts.get, _CAPTION_COLUMNS)] for item, kept in dresses]
     path.write_bytes(spreadsheet(("image", *_CAPTION_COLUMNS), rows))

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import anyio
 from pydantic import ValidationError
 from starlette.background import BackgroundTask
-from starlette.datastructures import UploadFile
+from starlette.datastructures import QueryParams, UploadFile
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -17,12 +17,13 @@ from starlette.types import Scope
 
 from fashion_demo.errors import FashionDemoError, InputError, StoreError
 from fashion_demo.limits import MAX_QUEUE
+from fashion_demo.photos import Photo
 from fashion_demo.tables import TABLE_SUFFIXES
 from fashion_demo.ui.exports.downloads import DOWNLOADS
 from fashion_demo.ui.page import Click, respond
 from fashion_demo.ui.server import uploads
 from fashion_demo.ui.server.visitors import visitor_of
-from fashion_demo.ui.studio import Studio
+from fashion_demo.ui.studio import NeedsType, Studio
 from fashion_demo.ui.tabs import lead
 from fashion_demo.ui.views.pictures import Kind
 from fashion_demo.ui.visit import Visit
@@ -57,7 +58,10 @@ class Routes:
                     visit = Visit(self.studio, visitor_of(request), request.query_params.get("client"))
                     return await handler(visit, request)
                 except FashionDemoError as error:
-                    return PlainTextResponse(str(error), 400 if isinstance(error, InputError) else 503)
+                    return PlainTextResponse(
+                        str(error),
+                        422 if isinstance(error, NeedsType) else 400 if isinstance(error, InputError) else 503,
+                    )
 
             return Route(path, answer, methods=[method])
 
@@ -111,12 +115,7 @@ class Routes:
             if name.lower().endswith(TABLE_SUFFIXES):
                 return {"note": uploads.apply_table(visit, path, name)}
             photo = uploads.read_photo(path, name)
-            ref, new = (
-                captions.add_dress(visit, photo)
-                if request.query_params.get("purpose") == "dresses"
-                else items.add(visit, photo)
-            )
-            return {"refs": [ref], "new": new}
+            return _add_photo(visit, photo, request.query_params)
 
         return JSONResponse(await self._queued(add))
 
@@ -142,3 +141,19 @@ class Routes:
     def _check_queue(self) -> None:
         if self._slow.statistics().tasks_waiting >= MAX_QUEUE:
             raise StoreError("The server is busy. Try again in a minute.")
+
+
+def _add_photo(visit: Visit, photo: Photo, query: QueryParams) -> dict[str, Any]:
+    """A photo that was dropped by itself is searched for a whole outfit, and `next` is the action that shows it."""
+    purpose, type_ = query.get("purpose"), query.get("type")
+    if ref := query.get("replace"):
+        items.set_photo(visit, ref, photo)
+        added = [items.Added(ref, False)]
+    elif purpose == "dresses":
+        added = [items.Added(*captions.add_dress(visit, photo, insist=bool(type_)))]
+    elif purpose == "items" and query.get("alone") == "true" and not type_:
+        added = items.add_all(visit, photo)
+    else:
+        added = [items.add(visit, photo, type_)]
+    then = ("items_found", {"found": [one._asdict() for one in added]}) if len(added) > 1 else None
+    return {"refs": [one.ref for one in added], "new": any(one.new for one in added), "next": then}

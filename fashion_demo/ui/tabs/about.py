@@ -11,7 +11,7 @@ PANELS = ("about",)
 @panel
 def about(turn: Turn) -> Context:
     stylist = turn.visit.stylist
-    models = {"Outfits": stylist.outfit_model, "Captions": stylist.caption_model}
+    models = {"Outfits": stylist.outfit_model, "Cut-outs": stylist.segmenter_model, "Captions": stylist.caption_model}
     return {
         "visitor": turn.visit.visitor,
         "settings": turn.visit.studio.settings,

@@ -10,10 +10,10 @@ from fashion_demo.taxonomy import ITEM_TYPES
 from fashion_demo.ui.actions import Context, Panels, Turn, action, paged, panel
 from fashion_demo.ui.state import Question
 from fashion_demo.ui.tabs import examples
-from fashion_demo.ui.tabs.outfit import lay_out, start_outfit
+from fashion_demo.ui.tabs.outfit import lay_out, reason_figures, start_outfit
 from fashion_demo.ui.tabs.voting import ballots, chosen_stylist
 from fashion_demo.ui.tabs.wardrobe import source_choices
-from fashion_demo.ui.views import overlays
+from fashion_demo.ui.views.explanations import figures
 from fashion_demo.ui.visit import Source
 from fashion_demo.ui.wardrobe import CATALOG, Wardrobe
 
@@ -61,9 +61,9 @@ def _drawn(turn: Turn, type_: str | None, count: int, taken: list[str]) -> list[
 def _sorted_out(turn: Turn) -> tuple[list[str], dict[str, str]]:
     """The candidates that could fill the blank, and why each of the rest cannot."""
     question, encoded = turn.state.blank.question, turn.visit.encoded
-    worn, unfit = {item.photo.digest for item in encoded(question.given)}, {}
+    worn, unfit = {item.digest for item in encoded(question.given)}, {}
     for ref, item in zip(question.candidates, encoded(question.candidates), strict=True):
-        if item.photo.digest in worn:
+        if item.digest in worn:
             unfit[ref] = "Already in the outfit"
         elif item.type != question.type:
             unfit[ref] = f"Among the {ITEM_TYPES[item.type].label.lower()}"
@@ -132,21 +132,26 @@ def question(turn: Turn) -> Context:
 def attention(turn: Turn) -> Context:
     visit, blank = turn.visit, turn.state.blank
     if not _is_revealed(turn):
-        return {"shown": None}
+        return {"result": None}
     stylist = chosen_stylist(visit, blank.model)
     refs = [_shown(turn, stylist), *blank.question.given]
-    candidate, *given = visit.encoded(refs, stylist)
-    whys = [stylist.explain(candidate, given), *(stylist.explain(item, [candidate]) for item in given)]
-    items, compared = visit.items(refs), []
+    items, encoded = visit.items(refs), visit.encoded(refs, stylist)
+    result, compared = stylist.score(encoded), []
     for name, other in zip(_names(turn), visit.studio.stylists, strict=True) if blank.comparing else ():
-        item, *rest = visit.encoded(refs, other)
-        compared.append((name, other.explain(item, rest), visit.item(_best(turn, other))))
+        (figure,) = figures(other, items[:1], visit.encoded(refs, other))
+        compared.append((name, figure, *visit.items([_best(turn, other)])))
     return {
         "shown": items[0],
-        "seen": list(zip(items, whys, strict=True)),
-        "evidence": list(zip(items, overlays.evidence_urls(*(why.evidence for why in whys)), strict=True)),
+        "result": result,
+        "figures": reason_figures(visit, stylist, refs, result, blank.facet) or figures(stylist, items, encoded),
         "compared": compared,
     }
+
+
+@action
+def choose_blank_reason(turn: Turn, facet: str | None) -> Panels:
+    turn.state.blank.facet, turn.reveal = facet, "maps"
+    return ("attention",)
 
 
 @action

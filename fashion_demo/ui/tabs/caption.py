@@ -64,6 +64,11 @@ def dresses_added(turn: Turn, refs: list[str]) -> None:
 
 
 @action
+def choose_look(turn: Turn, ref: str, look: str) -> None:
+    work.choose_look(turn.visit, ref, look)
+
+
+@action
 def show_baseline(turn: Turn) -> Panels:
     turn.state.baseline = not turn.state.baseline
     return ("caption",)

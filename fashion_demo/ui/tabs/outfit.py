@@ -2,11 +2,15 @@
 
 from fashion_demo.errors import InputError
 from fashion_demo.limits import MAX_PIECES
+from fashion_demo.outfits.scoring import OutfitScore
 from fashion_demo.store.looks import annotate_look
+from fashion_demo.stylist import Stylist
 from fashion_demo.ui.actions import Context, Panels, Turn, action, panel
 from fashion_demo.ui.state import UNDO_STEPS
 from fashion_demo.ui.tabs.voting import ballots
-from fashion_demo.ui.views import overlays, reasons
+from fashion_demo.ui.views import reasons
+from fashion_demo.ui.views.explanations import Figure, figures
+from fashion_demo.ui.visit import Visit
 from fashion_demo.ui.work import looks
 
 PANELS = ("board", "verdict", "swaps")
@@ -54,20 +58,25 @@ def verdict(turn: Turn) -> Context:
     if len(refs := state.pieces) < 2:
         return {"result": None}
     result = visit.stylist.score(visit.encoded(refs))
+    pair = state.pair if len(set(state.pair) & set(refs)) == 2 else None
     return {
         "result": result,
-        "meaning": reasons.meaning(result),
         "items": visit.items(refs),
         "ballot": ballots(visit, [("score", refs, [])])[0],
-        "evidence": _evidence(turn) if len(state.pair) == 2 and set(state.pair) <= set(refs) else None,
+        "reason_figures": reason_figures(visit, visit.stylist, refs, result, state.facet),
+        "pair_figures": pair and figures(visit.stylist, visit.items(pair), visit.encoded(pair)),
     }
 
 
-def _evidence(turn: Turn) -> list[tuple[object, str]]:
-    pair, explain = turn.state.board.pair, turn.visit.stylist.explain
-    first, second = turn.visit.encoded(pair)
-    layers = overlays.evidence_urls(explain(first, [second]).evidence, explain(second, [first]).evidence)
-    return list(zip(turn.visit.items(pair), layers, strict=True))
+def reason_figures(
+    visit: Visit, stylist: Stylist, refs: list[str], result: OutfitScore, facet: str | None
+) -> list[Figure]:
+    """The regions and words behind the reason of this facet, for the items that it names."""
+    for line in reasons.lines(result):
+        if line.has_maps and line.reason.facet == facet:
+            named = [refs[index] for index in line.reason.pieces]
+            return figures(stylist, visit.items(named), visit.encoded(named, stylist), facet)
+    return []
 
 
 @panel
@@ -84,6 +93,7 @@ def swaps(turn: Turn) -> Context:
     questions = [("swap", refs[:index] + refs[index + 1 :], [refs[index], ref]) for ref in gains]
     return {
         "out": visit.items([refs[index]])[0],
+        "traits": encoded[index].traits,
         "chosen": state.focus in refs,
         "swaps": list(zip(visit.items(list(gains)), gains.values(), ballots(visit, questions), strict=True)),
         "reading": bool(turn.wardrobe.unread),
@@ -132,9 +142,15 @@ def lock(turn: Turn, ref: str) -> Panels:
 
 
 @action
+def choose_reason(turn: Turn, facet: str | None) -> Panels:
+    turn.state.board.facet, turn.reveal = facet, "reason"
+    return ("verdict",)
+
+
+@action
 def choose_pair(turn: Turn, pair: tuple[str, str]) -> Panels:
     turn.state.board.pair = [] if turn.state.board.pair == list(pair) else list(pair)
-    turn.reveal = "evidence"
+    turn.reveal = "pair"
     return ("verdict",)
 
 

@@ -51,7 +51,7 @@ def progress(turn: Turn) -> Context:
 
 @action
 def poll(turn: Turn) -> Panels:
-    return ("progress",) if turn.wardrobe.unread else None
+    return ("progress", "grid") if turn.wardrobe.unread else None
 
 
 @action

@@ -4,39 +4,56 @@ import base64
 import io
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from fashion_demo.backbone.framing import Map
+type Map = NDArray[np.float32]
 
-# RGBA at even steps. Attention runs from shade to light, so that it reads on a garment of any colour.
-_ATTENTION = [(28, 26, 52, 76), (28, 26, 52, 36), (200, 200, 120, 6), (255, 226, 40, 55), (255, 224, 30, 125)]
-_EVIDENCE = [(235, 110, 0, 200), (240, 130, 20, 115), (128, 128, 128, 0), (30, 130, 245, 115), (0, 100, 235, 200)]
-_SOFTENING = 2.2  # pixels of the map: rounds off the corners of the regions
-
-
-def attention(weights: Map) -> Image.Image:
-    levels = _softened(weights / weights.max())
-    return _coloured(levels.point((np.arange(256) * 255 // np.asarray(levels).max()).clip(0, 255).tolist()), _ATTENTION)
+_WHOLE = (0.0, 0.0, 1.0, 1.0)
+_SIDE = 64  # pixels: maps are smooth, and a caption sends one for each word
+_SOFTENING = 1.3  # pixels: rounds off the corners of the regions
 
 
-def attention_url(weights: Map) -> str:
-    return _url(attention(weights))
+def _palette(*steps: tuple[int, int, int, int]) -> bytes:
+    places = np.linspace(0, 255, len(steps))
+    channels = [np.interp(np.arange(256), places, channel) for channel in zip(*steps, strict=True)]
+    return np.stack(channels, axis=1).astype(np.uint8).tobytes()
 
 
-def evidence_urls(*maps: Map) -> list[str]:
-    """On one scale, so that the photos can be compared."""
-    strongest = max(1e-9, *(float(np.abs(values).max()) for values in maps))
-    return [_url(_coloured(_softened(0.5 + values / (2 * strongest)), _EVIDENCE)) for values in maps]
+# RGBA at even steps. Attention runs from shade to light, so that it reads on an item of any colour.
+_ATTENTION = _palette((28, 26, 52, 76), (28, 26, 52, 36), (200, 200, 120, 6), (255, 226, 40, 55), (255, 224, 30, 125))
+_EVIDENCE = _palette(
+    (235, 110, 0, 200), (240, 130, 20, 115), (128, 128, 128, 0), (30, 130, 245, 115), (0, 100, 235, 200)
+)
 
 
-def _softened(levels: Map) -> Image.Image:
-    return Image.fromarray((255 * levels).round().astype(np.uint8)).filter(ImageFilter.GaussianBlur(_SOFTENING))
+def attention(weights: Map, box: tuple[float, ...] = _WHOLE) -> Image.Image:
+    """Of the whole photo, or of a box given in fractions of it."""
+    levels = np.asarray(_softened(weights / weights.max(), box), np.uint16)
+    return _coloured(Image.fromarray((levels * 255 // max(1, levels.max())).astype(np.uint8)), _ATTENTION)
 
 
-def _coloured(image: Image.Image, scale: list[tuple[int, int, int, int]]) -> Image.Image:
-    steps = np.linspace(0, 255, len(scale))
-    palette = np.stack([np.interp(np.arange(256), steps, channel) for channel in zip(*scale, strict=True)])
-    image.putpalette(palette.T.astype(np.uint8).tobytes(), "RGBA")
+def attention_url(weights: Map, box: tuple[float, ...] = _WHOLE) -> str:
+    return _url(attention(weights, box))
+
+
+def evidence_url(values: Map, strongest: float, box: tuple[float, ...]) -> str:
+    """`strongest` sets the scale, so that several items can be compared."""
+    return _url(_coloured(_softened(0.5 + values / (2 * max(strongest, 1e-9)), box), _EVIDENCE))
+
+
+def _softened(levels: Map, box: tuple[float, ...]) -> Image.Image:
+    left, top, right, bottom = np.multiply(box, levels.shape[::-1] * 2).tolist()
+    scale = _SIDE / max(right - left, bottom - top)
+    size = max(1, round(scale * (right - left))), max(1, round(scale * (bottom - top)))
+    image = Image.fromarray((255 * levels).round().astype(np.uint8))
+    return image.resize(size, Image.Resampling.BILINEAR, (left, top, right, bottom)).filter(
+        ImageFilter.GaussianBlur(_SOFTENING)
+    )
+
+
+def _coloured(image: Image.Image, palette: bytes) -> Image.Image:
+    image.putpalette(palette, "RGBA")
     return image
 
 

@@ -1,39 +1,55 @@
-"""A garment's photo in the sizes that the page shows."""
+"""An item's photo and cut-out, in the forms that the page shows."""
 
 import io
+from collections.abc import Callable
 from typing import Literal
 
-from PIL import Image, ImageDraw
+import numpy as np
+from PIL import Image
 
-from fashion_demo.backbone.framing import find_garment
-from fashion_demo.ui.wardrobe import WardrobeItem
+from fashion_demo.segmenter.cutouts import cut_out
+from fashion_demo.store.items import Mask
 
-Kind = Literal["small", "whole", "cutout"]
+# "preview" stands in for "small" until the item has been read. "framed" is what overlays lie on, and "marked" is
+# the whole photo with all but the item faded.
+Kind = Literal["preview", "whole", "small", "cutout", "framed", "marked"]
+type Box = tuple[float, float, float, float]  # left, top, right and bottom, as fractions of the photo
 
-_SIDES = {"small": 240, "whole": 768, "cutout": 520}
+_SIDES = frozendict(preview=240, whole=768, small=240, cutout=700, framed=480, marked=768)
+_MARGIN = 0.05
+_FADED = 0.25  # how much of the rest of the photo shows when the item is marked
 
 
-def picture(item: WardrobeItem, kind: Kind) -> bytes:
-    image = item.open().image
-    image = image.copy() if kind == "whole" else _cropped(image)
-    image.thumbnail((_SIDES[kind], _SIDES[kind]))
+def picture(image: Image.Image, kind: Kind, mask: Callable[[], Mask]) -> bytes:
+    match kind:
+        case "small":
+            image.thumbnail((2 * _SIDES[kind],) * 2)  # the edges cost less, and look the same at this size
+            image = cut_out(image, mask())
+        case "cutout":
+            image = cut_out(image, mask())
+        case "framed":
+            left, top, right, bottom = frame(levels := mask())
+            box = left * image.width, top * image.height, right * image.width, bottom * image.height
+            image = _over(image, levels, "white", 0).crop(box)
+        case "marked":
+            image = _over(image, mask(), "#3a3348", _FADED)
+    image.thumbnail((_SIDES[kind],) * 2)
     content = io.BytesIO()
-    (_cutout(image) if kind == "cutout" else image).save(content, "WEBP", quality=86, method=1)
+    image.save(content, "WEBP", quality=86, method=1)
     return content.getvalue()
 
 
-def _cropped(image: Image.Image) -> Image.Image:
-    left, top, right, bottom = find_garment(image, max_stretch=4 / 3)
-    return image.crop((left * image.width, top * image.height, right * image.width, bottom * image.height))
+def frame(mask: Mask) -> Box:
+    """The part of the photo that shows the item, with a margin."""
+    inside = mask >= 0.5 * mask.max()
+    rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
+    (height, width), margin = mask.shape, _MARGIN * max(np.ptp(rows), np.ptp(columns))
+    box = np.array([columns[0] - margin, rows[0] - margin, columns[-1] + 1 + margin, rows[-1] + 1 + margin])
+    left, top, right, bottom = (box / (width, height, width, height)).clip(0, 1).tolist()
+    return left, top, right, bottom
 
 
-def _cutout(image: Image.Image) -> Image.Image:
-    """The piece alone where that comes out clean, and otherwise its photo with round corners."""
-    from fashion_demo.backbone.cutouts import clean_cutout  # SciPy is slow to import
-
-    if cutout := clean_cutout(image):
-        return cutout
-    corners = Image.new("L", (2 * image.width, 2 * image.height))
-    ImageDraw.Draw(corners).rounded_rectangle((0, 0, *corners.size), max(image.size) // 14, fill=255)
-    image.putalpha(corners.reduce(2))
-    return image
+def _over(image: Image.Image, mask: Mask, ground: str, rest: float) -> Image.Image:
+    levels = np.asarray(Image.fromarray(mask).resize(image.size, Image.Resampling.BICUBIC))
+    alpha = Image.fromarray((255 * (3 * levels - 1.2).clip(rest, 1)).astype(np.uint8))
+    return Image.composite(image, Image.new("RGB", image.size, ground), alpha)

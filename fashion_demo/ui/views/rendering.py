@@ -11,7 +11,7 @@ from fashion_demo import limits, taxonomy
 from fashion_demo.tables import TABLE_SUFFIXES
 from fashion_demo.ui.views import overlays
 from fashion_demo.ui.views.flatlay import arrange
-from fashion_demo.ui.views.reasons import points, signed
+from fashion_demo.ui.views.reasons import lines, points, signed
 from fashion_demo.ui.wardrobe import WardrobeItem
 
 _FIRST_TYPES = ("tops", "bottoms", "all-body", "outerwear", "shoes", "bags")
@@ -29,6 +29,7 @@ def _saves(key: str, action: str, /, **arguments: Any) -> Markup:
 
 
 def _photo(item: WardrobeItem, kind: str = "small") -> str:
+    kind = "preview" if kind == "small" and not item.guess else kind  # a cut-out would wait for the segmenter
     return f"fashion/photo/{kind}?{urlencode({'ref': item.ref, 'client': item.client, 'v': item.version})}"
 
 
@@ -47,7 +48,7 @@ _templates = Environment(
 _templates.globals.update(
     does=_does, saves=_saves, photo=_photo, download=_download, arrange=arrange, limits=limits, taxonomy=taxonomy
 )
-_templates.globals.update(type_names=TYPE_NAMES, table_suffixes=",".join(TABLE_SUFFIXES), zip=zip)
+_templates.globals.update(type_names=TYPE_NAMES, table_suffixes=",".join(TABLE_SUFFIXES), zip=zip, lines=lines)
 _templates.filters.update(
     points=points, signed=signed, attention=overlays.attention_url, aria=lambda value: "true" if value else "false"
 )

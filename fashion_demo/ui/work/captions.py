@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-from fashion_demo.captions.captioner import Caption
+from fashion_demo.captions.writer import Caption
 from fashion_demo.errors import InputError, StoreError
 from fashion_demo.limits import MAX_NOTE, checked_text
 from fashion_demo.photos import Photo
@@ -23,17 +23,14 @@ _NOT_DRESSES = frozenset(ITEM_TYPES["all-body"].kinds) - {"dress", "gown"}
 def is_dress(item: WardrobeItem) -> bool:
     """Their type holds jumpsuits too, which the captioner was not taught."""
     words = (item.description or item.guess or "").lower().split()
-    return item.type == "all-body" and ("dress" in words or _NOT_DRESSES.isdisjoint(words))
+    return item.type == "all-body" and bool(words) and ("dress" in words or _NOT_DRESSES.isdisjoint(words))
 
 
 def add_dress(visit: Visit, photo: Photo, insist: bool = False) -> tuple[str, bool]:
     """Caption it first, so that a refused photo is not stored. Returns its ref, and whether it is new."""
-    scope = visit.scope
-    try:
-        visit.studio.caption((visit.owner, photo.digest, None, None, False), lambda: visit.stylist.caption(photo))
-    except InputError:
-        visit.studio.forget_photos([photo.digest])
-        raise
+    scope, key = visit.scope, (visit.owner, photo.digest, None, None, False)
+    with visit.studio.looking_at(photo):
+        visit.studio.caption(key, lambda: visit.stylist.caption(photo, is_dress=insist))
     stored, new = wardrobes.add_item(*scope, photo, "all-body", None)
     if stored.type != "all-body":
         wardrobes.change_item(*scope, stored.id, type="all-body")
@@ -46,15 +43,17 @@ def caption(visit: Visit, ref: str, baseline: bool = False) -> tuple[Caption, St
     """What the model writes for the look that she chose, and the caption as it is kept."""
     item, known = visit.item(ref), list_captions(*visit.scope, ref).get(ref)
     kept = known or StoredCaption()
-    photo = (item.stored.digest, item.stored.mask) if item.stored else (ref, item.version)
-    written = visit.studio.caption(
-        (visit.owner, *photo, kept.look, baseline), lambda: visit.stylist.caption(item.open(), baseline)
-    )
+    written = _write(visit, item, _look(visit, kept), baseline)
     summary, source = written.summary(), _source(visit, item, kept)
     if source != kept.source and (known or ref in visit.mine.items):
         with suppress(StoreError):  # it can be written again, and a full disk should not hide it
             change_caption(*visit.scope, ref, written=summary, source=source)
     return written, replace(kept, written=summary, source=source)
+
+
+def choose_look(visit: Visit, ref: str, look: str) -> None:
+    _write(visit, visit.item(ref), look, False)  # refuses a look that the model does not know
+    change_caption(*visit.scope, ref, look=look)
 
 
 def correct(visit: Visit, ref: str, part: Part, text: str) -> None:
@@ -79,6 +78,23 @@ def table(visit: Visit) -> list[tuple[WardrobeItem, StoredCaption | None]]:
         return found if found and found.source == _source(visit, item, found) else None
 
     return [(item, current(item)) for item in (*own, *shared)]
+
+
+def _look(visit: Visit, kept: StoredCaption) -> str | None:
+    """None if she chose it while the server had a model with other looks."""
+    try:
+        return visit.stylist.writer.check_look(kept.look)
+    except InputError:
+        return None
+
+
+def _write(visit: Visit, item: WardrobeItem, look: str | None, baseline: bool) -> Caption:
+    def write() -> Caption:
+        known = item.type == "all-body"
+        return visit.stylist.caption(item.open(), baseline, look, mask=item.open_mask(), is_dress=known)
+
+    photo = (item.stored.digest, item.stored.mask) if item.stored else (item.ref, item.version)
+    return visit.studio.caption((visit.owner, *photo, look, baseline), write)
 
 
 def _source(visit: Visit, item: WardrobeItem, kept: StoredCaption) -> str:

@@ -55,5 +55,4 @@ def rescored(visit: Visit, look: Look) -> Look:
 
 def _scored(visit: Visit, refs: Sequence[str]) -> ScoredOutfit:
     result = visit.stylist.score(visit.encoded(refs))
-    why = reasons.summary(result, [item.label for item in visit.items(refs)])
-    return ScoredOutfit(visit.stored(refs), visit.open, result.score, why)
+    return ScoredOutfit(visit.stored(refs), visit.open, result.score, reasons.summary(result))

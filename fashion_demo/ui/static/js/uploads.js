@@ -94,7 +94,7 @@ async function upload(files, zone, query) {
   await work(files.filter(isTable)); // last, because a table describes photos that are already in
   const done = files.map((file) => results.get(file)).filter(Boolean);
   const known = done.filter((result) => !result.new).length;
-  const [action, args] = done[0]?.then ?? [zone.dataset.then, { refs: done.flatMap((result) => result.refs) }];
+  const [action, args] = done[0]?.next ?? [zone.dataset.then, { refs: done.flatMap((result) => result.refs) }];
   await (query.client === client() ? act(action, args) : null);
   report.total -= files.length;
   report.summary = `${count(done.length - known, "photo")} added.${known ? ` ${known} already in your wardrobe.` : ""}`;
