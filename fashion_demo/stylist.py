@@ -16,7 +16,6 @@ from fashion_demo.checkpoints import ModelSource
 from fashion_demo.encoders.cache import FeatureCache
 from fashion_demo.encoders.features import Cutout
 from fashion_demo.encoders.frames import Map
-from fashion_demo.encoders.words import split_words
 from fashion_demo.errors import InputError
 from fashion_demo.items import Item, checked_corrections
 from fashion_demo.limits import MAX_CANDIDATES, MAX_DESCRIPTION, MAX_PIECES, checked_text
@@ -31,12 +30,19 @@ from fashion_demo.segmenter.cutouts import given_cutout
 from fashion_demo.segmenter.model import SegmenterModel
 from fashion_demo.segmenter.retouching import retouch
 from fashion_demo.segmenter.segmenter import Segmenter
-from fashion_demo.styling import suggestions
+from fashion_demo.styling import suggestions, suitability
+from fashion_demo.styling.briefs import Brief
+from fashion_demo.styling.capsules import MAX_LOOKS, Capsule, capsule
 from fashion_demo.styling.pool import Completion
 from fashion_demo.styling.rack import Rack
-from fashion_demo.styling.search import search
+from fashion_demo.styling.reader import read_brief
+from fashion_demo.styling.search import Ranking, SearchPage, rank
+from fashion_demo.styling.shopping import Gap, gaps
 from fashion_demo.styling.suggestions import Swap
 from fashion_demo.taxonomy import FACETS, TYPES, parse_type
+
+type Wardrobe[Key: Hashable] = Rack[Key] | Iterable[Item]
+type Asked = Brief | str | None
 
 _BATCH = 8
 _ITEM_CACHE_BYTES, _CAPTION_CACHE_BYTES = 4e9, 5e8  # apart, so that captioning pushes no item out
@@ -174,36 +180,72 @@ class Stylist:
             rack.add(index, *self._checked([item], 1, 1, "A wardrobe", "piece"))
         return rack
 
+    def brief(self, text: str) -> Brief:
+        """How the model reads words such as "a wedding in Rome in June". Correct it with `dataclasses.replace`."""
+        return read_brief(Brief(text).text)
+
+    def lacks(self, wardrobe: Wardrobe[Any], brief: Asked = None, items: Iterable[Item] = ()) -> list[str]:
+        """What the wardrobe would need to meet the brief around `items`, as sentences."""
+        worn = {item.type for item in self._checked(items, 0, MAX_PIECES, "A look", "locked piece")}
+        return suitability.lacks(self._racked(wardrobe), self._briefed(brief), worn)
+
     def swaps[Key: Hashable](
-        self, items: Iterable[Item], index: int, wardrobe: Rack[Key] | Iterable[Item], count: int = 5
+        self, items: Iterable[Item], index: int, wardrobe: Wardrobe[Key], count: int = 5, brief: Asked = None
     ) -> list[Swap[Key]]:
-        """The wardrobe's items that would raise the score most in place of `items[index]`."""
-        outfit = [self.scorer.embed(item) for item in self._checked(items, 2, MAX_PIECES, "An outfit", "piece")]
+        """The wardrobe's items that suit the brief and would raise the score most in place of `items[index]`."""
+        outfit, brief = self._checked(items, 2, MAX_PIECES, "An outfit", "piece"), self._briefed(brief)
         if not isinstance(index, Integral) or index not in range(len(outfit)):
             raise InputError(f"The outfit has {len(outfit)} pieces, so there is none at index {index}.")
-        return suggestions.swaps(outfit, index, self._racked(wardrobe, count), count)
+        before = self.scorer.score(outfit).score if self.scorer.problems(outfit) else None
+        (current,) = self.rack([outfit[index]]).groups().values()
+        must_go = bool(suitability.fit(current, brief).misses.any())
+        embeddings, rack = [self.scorer.embed(item) for item in outfit], self._racked(wardrobe)
+        return suggestions.swaps(embeddings, index, rack, _counted(count), brief, before, must_go)
 
     def complete[Key: Hashable](
-        self, items: Iterable[Item], wardrobe: Rack[Key] | Iterable[Item], count: int = 5
+        self,
+        items: Iterable[Item],
+        wardrobe: Wardrobe[Key],
+        count: int = 5,
+        brief: Asked = None,
+        seen: Iterable[Iterable[Key]] = (),
     ) -> list[Completion[Key]]:
-        """Different whole outfits that keep `items`, which may be none, and add others from the wardrobe."""
+        """Different whole outfits that keep `items`, which may be none. For more, give each `.added` as `seen`."""
         locked = [self.scorer.embed(item) for item in self._checked(items, 0, MAX_PIECES - 6, "A look", "locked piece")]
         if clashes := rules.clashes([TYPES[item.type] for item in locked], [item.digest for item in locked]):
             raise InputError(clashes[0])
-        return suggestions.complete(locked, self._racked(wardrobe, count), count)
+        try:
+            shown = [set(keys) for keys in seen]
+        except TypeError:
+            raise InputError("Give each look that was seen as the list of its added pieces.") from None
+        return suggestions.complete(locked, self._racked(wardrobe), _counted(count), self._briefed(brief), shown)
+
+    def capsule[Key: Hashable](self, wardrobe: Wardrobe[Key], looks: int = 5, brief: Asked = None) -> Capsule[Key]:
+        """The fewest items that make so many good looks, each with different clothes."""
+        if _counted(looks, "look") > MAX_LOOKS:
+            raise InputError(f"A capsule has at most {MAX_LOOKS} looks, not {looks}.")
+        return capsule(self._racked(wardrobe), looks, self._briefed(brief))
+
+    def gaps[Offer: Hashable, Key: Hashable](
+        self, wardrobe: Wardrobe[Key], catalogue: Wardrobe[Offer], count: int = 5, brief: Asked = None
+    ) -> list[Gap[Offer, Key]]:
+        """What to buy: the catalogue's items that unlock the most new looks with the wardrobe."""
+        return gaps(self._racked(wardrobe), self._racked(catalogue), _counted(count), self._briefed(brief))
 
     def search[Key: Hashable](
-        self, query: str | Item, wardrobe: Rack[Key] | Iterable[Item], count: int = 24, type: str | None = None
+        self, query: str | Item, wardrobe: Wardrobe[Key], count: int = 24, type: str | None = None
     ) -> list[Key]:
-        """The wardrobe's items nearest to some words or to an item, nearest first."""
-        types = [TYPES.index(parse_type(type))] if type else range(len(TYPES))
-        if isinstance(query, Item):
-            vector, words = self._checked([query], 1, 1, "A search", "piece")[0].features.pooled, split_words(None)
-        elif text := checked_text(query, MAX_DESCRIPTION, "search"):
-            vector, words = self.item_encoder.extractor.sentence(text), split_words(text)
-        else:
-            raise InputError("Say what to look for, such as “something red for the evening”.")
-        return search(self._racked(wardrobe, count), types, vector, frozenset(words), count)
+        """The wardrobe's items nearest to words, an id, a file name or an item; none if nothing is near."""
+        count, ranking = _counted(count), self._ranked(query, wardrobe, type)
+        return ranking.keys[:count] if ranking.near else []
+
+    def search_page[Key: Hashable](
+        self, query: str | Item, wardrobe: Wardrobe[Key], page: int = 1, size: int = 24, type: str | None = None
+    ) -> SearchPage[Key]:
+        """One page of the items that are near the query."""
+        if not isinstance(page, Integral) or page < 1:
+            raise InputError(f"Pages are numbered from 1, so there is no page {page}.")
+        return self._ranked(query, wardrobe, type).page(page, _counted(size))
 
     def caption(
         self,
@@ -234,9 +276,22 @@ class Stylist:
         found = self.segmenter.main(photo, parts)
         return found.cutout, found.recognition.type
 
-    def _racked[Key: Hashable](self, wardrobe: Rack[Key] | Iterable[Item], count: int) -> Rack[Key]:
-        if not isinstance(count, Integral) or count < 1:
-            raise InputError(f"Ask for at least one result, not {count}.")
+    def _ranked[Key: Hashable](self, query: str | Item, wardrobe: Wardrobe[Key], type_: str | None) -> Ranking[Key]:
+        text, type_ = None, parse_type(type_) if type_ else None
+        if isinstance(query, Item):
+            vector = self._checked([query], 1, 1, "A search", "piece")[0].features.pooled
+        elif text := checked_text(query, MAX_DESCRIPTION, "search"):
+            vector = self.item_encoder.extractor.sentence(text)
+        else:
+            raise InputError("Say what to look for, such as “something red for the evening”.")
+        return rank(self._racked(wardrobe), vector, text, type_)
+
+    def _briefed(self, brief: Asked) -> Brief:
+        return brief if isinstance(brief, Brief) else self.brief("" if brief is None else brief)
+
+    def _racked[Key: Hashable](self, wardrobe: Wardrobe[Key]) -> Rack[Key]:
+        if not isinstance(wardrobe, Rack | Iterable):
+            raise InputError("Give the wardrobe as a list of pieces, or as a rack.")
         if isinstance(wardrobe, Rack) and wardrobe.scorer is not self.scorer:
             raise InputError("This rack was made for another outfit model. Make it with this stylist.")
         return wardrobe if isinstance(wardrobe, Rack) else self.rack(wardrobe)
@@ -258,3 +313,9 @@ def _request(arguments: Any) -> _Request:
     if not isinstance(arguments, tuple | list) or not 1 <= len(arguments) <= len(_Request._fields):
         raise InputError("Give each piece as (photo, type, description).")
     return _Request(*arguments)
+
+
+def _counted(count: int, what: str = "result") -> int:
+    if not isinstance(count, Integral) or count < 1:
+        raise InputError(f"Ask for at least one {what}, not {count}.")
+    return count

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
-from fashion_demo.cli import models, pilot, styling
+from fashion_demo.cli import models, pilot, styling, wardrobes
 from fashion_demo.errors import FashionDemoError
 
 app = typer.Typer(
@@ -19,6 +19,9 @@ app.command()(styling.score)
 app.command()(styling.pieces)
 app.command()(styling.fitb)
 app.command()(styling.caption)
+app.command()(wardrobes.looks)
+app.command()(wardrobes.capsule)
+app.command()(wardrobes.gaps)
 app.command("import")(models.import_)
 app.command()(models.train)
 app.command()(models.evaluate)

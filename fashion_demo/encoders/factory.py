@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from fashion_demo import hub
 from fashion_demo.encoders.base import Encoded, Encoder
@@ -16,7 +16,7 @@ from fashion_demo.encoders.config import EncoderConfig
 from fashion_demo.encoders.dinov2 import Dinov2
 from fashion_demo.encoders.precision import fastest_setup, parallel_passes
 from fashion_demo.encoders.resnet import ResNet
-from fashion_demo.encoders.siglip import Siglip
+from fashion_demo.encoders.siglip import Siglip, SiglipText
 from fashion_demo.errors import ModelError
 
 # By the `model_type` or `architecture` in a model's config.json.
@@ -54,7 +54,7 @@ class FrozenEncoder:
             self.folder = _fetch(config)
         self.device, self.dtype = (torch.device("cpu"), tuned.dtype) if tuned else fastest_setup()
         self._image_tower = tuned
-        self._text_tower: nn.Module | None = None
+        self._text_tower: SiglipText | None = None
 
     def warm_up(self) -> Encoder:
         with _loading:
@@ -69,16 +69,20 @@ class FrozenEncoder:
             batches = [tower(batch.to(self.device)) for batch in pixels.split(_BATCH)]
         return Encoded(*(torch.cat(parts).to("cpu", torch.float16) for parts in zip(*batches, strict=True)))
 
-    @torch.no_grad()
-    def texts(self, texts: Sequence[str]) -> Tensor:
-        """A unit vector for each text, in the space of the pooled vectors."""
+    def text_tower(self) -> SiglipText:
         with _loading:
             if self._text_tower is None:
                 if (build := ENCODERS[self.config.architecture].text_tower) is None:
                     raise ModelError(f"{self.config.name} cannot read words. Use a SigLIP.")
                 self._text_tower = build(self.config, self.folder, self.dtype).to(self.device).eval()
+            return self._text_tower
+
+    @torch.no_grad()
+    def texts(self, texts: Sequence[str]) -> Tensor:
+        """A unit vector for each text, in the space of the pooled vectors."""
+        tower = self.text_tower()
         with _passes:
-            batches = [self._text_tower(texts[start : start + _BATCH]) for start in range(0, len(texts), _BATCH)]
+            batches = [tower(texts[start : start + _BATCH]) for start in range(0, len(texts), _BATCH)]
         return torch.cat(batches).to("cpu", torch.float16)
 
 

@@ -11,7 +11,9 @@ from fashion_demo.styling.pool import EMPTY, Completion, Looks, Pool, shortlist
 from fashion_demo.styling.rack import Rack
 from fashion_demo.styling.suggestions import SHORTLISTS
 
-_MOST_CLOTHES, _MOST_LOOKS, _STARTS = 400, 3000, 12
+MAX_LOOKS = 30
+
+_MOST_CLOTHES, _MOST_TRIED, _STARTS = 400, 3000, 12
 _ITEM_COST = 6  # one more item to pack is worth it if the looks average this many points more
 
 
@@ -28,7 +30,7 @@ def capsule[Key: Hashable](rack: Rack[Key], count: int, brief: Brief) -> Capsule
     pool = Pool(rack.scorer, [candidate for listed in shortlists for candidate in listed], brief)
     looks = pool.promising(pool.clothes(), _MOST_CLOTHES)
     for rows in filter(len, map(pool.rows, pool.needs)):
-        looks = pool.extended(pool.promising(looks, _MOST_LOOKS // 2), rows)
+        looks = pool.extended(pool.promising(looks, _MOST_TRIED // 2), rows)
     scores = pool.scores(looks)
     good = pool.nearest_good(looks, scores)
     looks, merits = looks[good], pool.merits(looks, scores)[good]
@@ -38,7 +40,7 @@ def capsule[Key: Hashable](rack: Rack[Key], count: int, brief: Brief) -> Capsule
     order = np.argsort(-merits, kind="stable")
     clothes = np.unique(looks[order, 0] * len(pool.digests) + looks[order, 1], return_inverse=True)[1]
     firsts = np.sort(np.unique(clothes, return_index=True)[1])  # the best look of each set of clothes
-    kept = np.union1d(firsts, np.arange(min(len(order), _MOST_LOOKS)))
+    kept = np.union1d(firsts, np.arange(min(len(order), _MOST_TRIED)))
     looks, merits, clothes = looks[order[kept]], merits[order[kept]], clothes[kept]
 
     def worth(chosen: np.ndarray) -> float:

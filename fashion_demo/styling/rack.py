@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 
 import numpy as np
 import torch
@@ -78,15 +79,18 @@ class Rack[Key: Hashable]:
     def add(self, key: Key, item: Item, names: Iterable[str] = ()) -> None:
         """Search finds the item by `names`, by its file's name, and by its key if that is text."""
         traits, pooled = item.traits, torch.nn.functional.normalize(item.features.pooled.float(), dim=0).half()
-        called = tuple(plain(name) for name in (key, item.name, *names) if isinstance(name, str))
-        entry = Entry(
-            *(key, self.scorer.embed(item), pooled, plain(item.description or ""), called),
-            *(traits.colour, traits.pattern, traits.formality, traits.warmth),
-        )
+        called = {plain(name) for name in (key, item.name, PurePath(item.name).stem, *names) if isinstance(name, str)}
+        description, levels = plain(item.description or ""), (traits.formality, traits.warmth)
+        embedding = self.scorer.embed(item)
+        self.put(Entry(key, embedding, pooled, description, tuple(called), traits.colour, traits.pattern, *levels))
+
+    def put(self, entry: Entry[Key]) -> None:
+        """Add what `get` gave, from any rack of the same stylist."""
+        type_ = TYPES[entry.embedding.type]
         with self._lock:
-            self.remove(key)
-            self._entries[item.type][key] = entry
-            self._groups.pop(item.type, None)
+            self.remove(entry.key)
+            self._entries[type_][entry.key] = entry
+            self._groups.pop(type_, None)
 
     def remove(self, key: Key) -> None:
         with self._lock:
