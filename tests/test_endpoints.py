@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import socket
+from dataclasses import replace
 
 import httpx
 import itsdangerous
@@ -14,6 +15,7 @@ from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
 
+from fashion_demo.styling.briefs import Brief
 from tests import saved_photos
 from tests.browsing import flat_lay
 from tests.running import Server, add, command, free_port, photo
@@ -73,6 +75,16 @@ def test_a_flat_lay_is_split_corrected_and_explained_as_in_python(server, stylis
     )
     regions = client.predict(ids[0], ids[1:], "season", api_name="/explain")["regions"]
     assert np.allclose(regions, stylist.explain(expected[0], expected[1:], "season").regions, atol=1e-5)
+
+
+def test_a_clients_brief_steers_the_endpoints_as_it_does_python(server, stylist, wardrobe):
+    client, refs = server.client(), [f"catalog:{name}" for name in wardrobe]
+    read = client.predict("the office in winter", {"avoid": ["black"]}, api_name="/set_brief")
+    brief = Brief(**read)
+    assert brief == replace(stylist.brief("the office in winter"), avoid=("black",))
+    expected = stylist.capsule(wardrobe.values(), 3, brief)
+    assert set(client.predict(3, "catalog", api_name="/capsule")["pieces"]) == {refs[n] for n in expected.pieces}
+    assert client.predict(api_name="/lacks") and client.predict(api_name="/gaps") == []
 
 
 def test_each_client_has_their_own_pieces_looks_and_lookbooks(server):

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pypdfium2
@@ -167,11 +168,13 @@ def test_pieces_can_be_described_by_a_table_corrected_and_found(me, tmp_path):
     expect(me.page.get_by_role("dialog").get_by_label("Type")).to_have_value("outerwear")
     me.type("Description", NASTY)
     me.click("Done")
-    me("input[type=search]").fill("high heels")
-    me.page.keyboard.press("Enter")
-    me.settle()
-    expect(me("[data-piece]").first).to_have_attribute("title", re.compile("red"))
-    expect(me("[data-piece]").last).to_have_attribute("title", NASTY)
+    for query, title in (("high heels", re.compile("red")), ("grey-hoodie.webp", NASTY), ("zzzzqq", None)):
+        me("input[type=search]").fill(query)
+        me.page.keyboard.press("Enter")
+        me.settle()
+        if title:
+            expect(me("[data-piece]").first).to_have_attribute("title", title)
+    expect(me("[data-panel=grid]")).to_have_text("Nothing here is near that.")
 
 
 def test_photos_as_people_save_them_score_alike_on_the_page(me, tmp_path, stylist, wardrobe):
@@ -239,10 +242,6 @@ def test_dresses_are_captioned_with_a_heatmap_for_each_word(me):
     me.page.keyboard.press("Tab")
     assert first != me(".layer").get_attribute("src") == me("[data-heatmap]").nth(6).get_attribute("data-heatmap")
     assert len([url for url in me.requests if "fashion/act" in url]) == before
-    look = me(".chances span").last.inner_text()
-    me.press(".chances button", 7)
-    expect(me("[data-sentence=style]")).to_contain_text(look)
-    assert look in me(".caption-row textarea").evaluate_all("all => all.map(box => box.value).join()")
     me.click("Compare with the baseline")
     expect(me("[data-sentence=baseline]")).to_contain_text("dress")
     assert me.download("Download all heatmaps")[1].startswith(b"\x89PNG")
@@ -254,6 +253,16 @@ def test_dresses_are_captioned_with_a_heatmap_for_each_word(me):
     expect(me(".caption-row")).to_have_count(4)
     me.click("Put on the board")
     expect(me(".laid.locked")).to_have_count(1)
+
+
+def test_a_caption_is_written_for_the_look_that_she_clicks(me, stylist):
+    me.tab("Caption")
+    me.upload(dress := photo("red-satin-gown"))
+    look = me(".chances span").nth(2).inner_text()
+    me.press(".chances button", 2)
+    written = stylist.caption(dress, look=look).style_caption.text
+    expect(me("[data-sentence=style]")).to_have_text(written)
+    assert look in written and written.encode() in me.download("Download CSV")[1]
 
 
 def test_clients_are_made_renamed_kept_apart_and_deleted(me):
@@ -275,6 +284,43 @@ def test_clients_are_made_renamed_kept_apart_and_deleted(me):
     me.click("Delete Maya")
     expect(me.field("Client")).to_have_text(NASTY)
     expect(me("[data-piece]")).to_have_attribute("title", re.compile("grey"))
+
+
+def test_a_brief_is_read_corrected_and_followed_as_far_as_a_packing_list(me, stylist, wardrobe):
+    words = "a wedding in Rome in June, nothing black"
+    me.type("Brief", words)
+    read = stylist.brief(words)
+    expect(me.field("Occasion")).to_have_value(str(read.formality or ""))
+    me.field("Occasion").select_option("2")
+    me.field("Avoid a colour").select_option("blue")
+    me.settle()
+    me.reload()
+    me.click("Suggest five looks")
+
+    def ideas():
+        keys = me("[data-idea]").evaluate_all("all => all.map(idea => idea.dataset.key)")
+        return [frozenset(ref.removeprefix("catalog:") for ref in key.split()) for key in keys]
+
+    names, brief = list(wardrobe), replace(read, formality=2, avoid=(*read.avoid, "blue"))
+    expected = stylist.complete([], wardrobe.values(), brief=brief)
+    assert (first := ideas()) == [frozenset(names[index] for index in look.added) for look in expected]
+    me.click("More ideas")
+    assert set(ideas()).isdisjoint(first)
+    me.click("Capsule", exact=True)
+    expect(me(".packing li")).to_have_count(len(frozenset().union(*ideas())))
+    me.click("Save as a lookbook")
+    pages = pypdfium2.PdfDocument(me.download("Download lookbook")[1])
+    assert "a wedding in Rome" in pages[0].get_textpage().get_text_range()
+
+
+def test_what_to_buy_goes_on_the_shopping_list(me):
+    me.upload(*map(photo, ("white-t-shirt", "navy-breton-top", "white-leather-trainers")))
+    me.click("What to buy")
+    offered = me(".offer p").first.inner_text().splitlines()[0]
+    me.click("Save look 1")
+    me.tab("Looks")
+    *_, last = pypdfium2.PdfDocument(me.download("Download lookbook")[1])
+    assert offered.split()[0].lower() in last.get_textpage().get_text_range().lower()
 
 
 def test_a_look_is_updated_in_place_reordered_and_put_in_lookbooks(me):
@@ -313,7 +359,7 @@ def test_feedback_outlives_an_ended_sign_in_and_only_an_admin_sees_it(browser, n
         ada.page.context.clear_cookies(name="fashion-demo-login")
         ada.type("Comment", NASTY)
         expect(ada(".trouble")).to_contain_text("Your sign-in has ended")
-        ada.page.get_by_role("button", name="Sign in again").click()
+        ada.page.get_by_role("button", name="Sign in").click()
         ada.sign_in("ada", "one")
         expect(ada.field("Comment")).to_have_value(NASTY)
         expect(ada.page.get_by_role("tab", name="Pilot")).to_have_count(0)

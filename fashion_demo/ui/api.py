@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import wraps
-from typing import Any
+from typing import Any, Literal
 
 import gradio as gr
 from gradio import FileData
@@ -17,15 +17,17 @@ from fashion_demo.store import clients as people
 from fashion_demo.store import lookbooks as books
 from fashion_demo.store.cases import Task
 from fashion_demo.store.looks import annotate_look, move_look
+from fashion_demo.styling.briefs import Brief
 from fashion_demo.ui.server import uploads
 from fashion_demo.ui.server.visitors import visitor_of
 from fashion_demo.ui.studio import Studio
 from fashion_demo.ui.visit import Source, Visit
 from fashion_demo.ui.wardrobe import WardrobeItem
-from fashion_demo.ui.work import items
+from fashion_demo.ui.work import briefs, items
 from fashion_demo.ui.work import looks as saved
 
 Json = dict[str, Any]
+Reading = Literal["formality", "warmth", "colours", "avoid"]
 
 
 def pieces(visit: Visit, source: Source = "mine") -> list[Json]:
@@ -85,19 +87,50 @@ def explain(visit: Visit, piece: str, others: list[str], facet: str = "match") -
     return asdict(why) | {"regions": why.regions.tolist(), "evidence": why.evidence.tolist()}
 
 
-def swaps(visit: Visit, pieces: list[str], index: int, source: Source = "mine") -> list[Json]:
+def set_brief(visit: Visit, text: str, corrections: dict[Reading, Any] | None = None) -> Json | None:
+    """Say what the client's clothes are for, and get how that was read. Suggestions follow it until it is empty."""
+    briefs.read(visit, text)
+    if corrections:
+        briefs.correct(visit, **{str(name): value for name, value in corrections.items()})
+    return visit.client.brief
+
+
+def swaps(visit: Visit, pieces: list[str], index: int, source: Source = "mine", brief: str = "") -> list[Json]:
     """The pieces that would raise the score most in place of the one at this index."""
-    return list(map(asdict, visit.stylist.swaps(visit.encoded(pieces), index, visit.wardrobe(source).ready())))
+    rack = visit.wardrobe(source).ready()
+    return list(map(asdict, visit.stylist.swaps(visit.encoded(pieces), index, rack, brief=_brief(visit, brief))))
 
 
-def complete(visit: Visit, pieces: list[str], source: Source = "mine") -> list[Json]:
-    """Up to five whole outfits that keep these pieces."""
-    return list(map(asdict, visit.stylist.complete(visit.encoded(pieces), visit.wardrobe(source).ready())))
+def complete(
+    visit: Visit, pieces: list[str], source: Source = "mine", brief: str = "", seen: list[list[str]] | None = None
+) -> list[Json]:
+    """Up to five whole outfits that keep these pieces. For more, give the `added` of each so far as `seen`."""
+    rack = visit.wardrobe(source).ready()
+    return list(
+        map(asdict, visit.stylist.complete(visit.encoded(pieces), rack, brief=_brief(visit, brief), seen=seen or ()))
+    )
 
 
-def search(visit: Visit, query: str, source: Source = "mine") -> list[str]:
-    """The pieces nearest to some words, nearest first."""
-    return visit.stylist.search(query, visit.wardrobe(source).ready())
+def lacks(visit: Visit, source: Source = "mine", brief: str = "") -> list[str]:
+    """What the wardrobe would need to meet the brief."""
+    return visit.stylist.lacks(visit.wardrobe(source).ready(), _brief(visit, brief))
+
+
+def capsule(visit: Visit, looks: int = 5, source: Source = "mine", brief: str = "") -> Json:
+    """The fewest pieces that make so many good, different looks."""
+    return asdict(visit.stylist.capsule(visit.wardrobe(source).ready(), looks, _brief(visit, brief)))
+
+
+def gaps(visit: Visit, brief: str = "") -> list[Json]:
+    """What to buy: the catalogue's pieces that unlock the most new looks with yours."""
+    racks = visit.mine.ready(), visit.studio.catalog.ready()
+    return list(map(asdict, visit.stylist.gaps(*racks, brief=_brief(visit, brief))))
+
+
+def search(visit: Visit, query: str, source: Source = "mine", page: int = 1) -> list[str]:
+    """The pieces nearest to some words, an id or a file name: 24 a page, and none when nothing is near."""
+    found = visit.stylist.search_page(query, visit.wardrobe(source).ready(), page)
+    return found.keys if page <= found.pages else []
 
 
 def caption(visit: Visit, photo: FileData, look: str = "", is_dress: bool = False) -> Json:
@@ -213,12 +246,17 @@ def add_endpoints(studio: Studio) -> None:
             vote,
         ),
         *(save_look, update_look, delete_look, looks, lookbooks, add_lookbook),
+        *(set_brief, lacks, capsule, gaps),
         *(clients, add_client, rename_client, delete_client),
     )
     for queue, workers, functions in (("quick", 8, quick), ("photos", 2, (add_piece, pieces_of_a_photo, caption))):
         for function in functions:
             name = "pieces-of-a-photo" if function is pieces_of_a_photo else function.__name__
             gr.api(_endpoint(studio, function), api_name=name, concurrency_id=queue, concurrency_limit=workers)
+
+
+def _brief(visit: Visit, words: str) -> Brief | str | None:
+    return words or briefs.current(visit)
 
 
 def _described(item: WardrobeItem) -> Json:

@@ -10,6 +10,8 @@ from fashion_demo.ui.visit import Source
 
 UNDO_STEPS = 20
 IDEAS = 5
+CAPSULE_LOOKS = 30
+SEEN_IDEAS = 300
 PARKED_BOARDS = 20
 
 Outfit = Annotated[list[str], Field(max_length=MAX_PIECES)]
@@ -42,8 +44,23 @@ class Board(Step):
         return Step(pieces=self.pieces, locked=self.locked, look=self.look)
 
 
+class Purchase(BaseModel):
+    ref: str
+    unlocks: int
+    looks: list[Outfit] = Field(max_length=IDEAS)
+
+
 class Ideas(BaseModel):
-    looks: list[Outfit] = Field(default=[], max_length=IDEAS)
+    """Suggested looks; with `packing`, a capsule; or what to buy."""
+
+    looks: list[Outfit] = Field(default=[], max_length=CAPSULE_LOOKS)
+    kept: Outfit = []  # what they were made around
+    seen: list[Outfit] = Field(default=[], max_length=SEEN_IDEAS)  # what each look so far added to that
+    packing: list[str] = Field(default=[], max_length=MAX_CANDIDATES)
+    capsule: int = IDEAS  # looks that she asked for
+    purchases: list[Purchase] = Field(default=[], max_length=IDEAS)
+    brief: str = ""  # as it was read when they were made
+    notes: list[str] = []
 
 
 class Question(BaseModel):
@@ -111,6 +128,7 @@ class State(BaseModel):
 
         board = self.board
         board.pieces, self.ideas.looks = kept(board.pieces), [idea for idea in self.ideas.looks if kept(idea) == idea]
+        self.ideas.purchases = [one for one in self.ideas.purchases if all(kept(look) == look for look in one.looks)]
         board.locked = [ref for ref in board.locked if ref in board.pieces]
         for question in (self.blank.explored, self.blank.round):
             question.given, question.candidates = kept(question.given), kept(question.candidates)

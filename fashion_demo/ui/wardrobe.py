@@ -106,7 +106,7 @@ class Wardrobe:
         read = replace(item, type=encoded.type, guess=self.stylist.describe(encoded))
         with self._changing:
             if item.ref in self.unread and self.items[item.ref] == item:
-                self.rack.add(item.ref, encoded)
+                self.rack.add(item.ref, encoded, [item.ref.removeprefix(CATALOG)])
                 self.items[item.ref] = read
                 del self.unread[item.ref]
 

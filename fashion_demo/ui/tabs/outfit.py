@@ -11,7 +11,7 @@ from fashion_demo.ui.tabs.voting import ballots
 from fashion_demo.ui.views import reasons
 from fashion_demo.ui.views.explanations import Figure, figures
 from fashion_demo.ui.visit import Visit
-from fashion_demo.ui.work import looks
+from fashion_demo.ui.work import briefs, looks
 
 PANELS = ("board", "verdict", "swaps")
 
@@ -86,14 +86,16 @@ def swaps(turn: Turn) -> Context:
         return {"out": None}
     result = visit.stylist.score(encoded := visit.encoded(refs))
     index = refs.index(state.focus) if state.focus in refs else result.weakest
-    found = visit.stylist.swaps(encoded, index, turn.wardrobe.rack, _SWAPS)
+    found = visit.stylist.swaps(encoded, index, turn.wardrobe.rack, _SWAPS, briefs.current(visit))
     # The gain is between the scores as they are shown, so that it adds up on the page.
     gains = {swap.piece: reasons.points(swap.score) - reasons.points(result.score) for swap in found}
-    gains = {ref: gain for ref, gain in gains.items() if gain > 0 and visit.find(ref)}
+    off_brief = any(swap.gain <= 0 for swap in found)  # then it is worth swapping at a loss
+    gains = {ref: gain for ref, gain in gains.items() if (gain > 0 or off_brief) and visit.find(ref)}
     questions = [("swap", refs[:index] + refs[index + 1 :], [refs[index], ref]) for ref in gains]
     return {
         "out": visit.items([refs[index]])[0],
         "traits": encoded[index].traits,
+        "off_brief": off_brief,
         "chosen": state.focus in refs,
         "swaps": list(zip(visit.items(list(gains)), gains.values(), ballots(visit, questions), strict=True)),
         "reading": bool(turn.wardrobe.unread),

@@ -4,7 +4,7 @@ from collections import Counter
 
 from fashion_demo.limits import MAX_NOTE, checked_text
 from fashion_demo.taxonomy import parse_type
-from fashion_demo.ui.actions import Context, Panels, Turn, action, paged, panel
+from fashion_demo.ui.actions import Context, Page, Panels, Turn, action, paged, panel
 from fashion_demo.ui.state import Board, Browsing, Dialogs
 from fashion_demo.ui.tabs import examples
 from fashion_demo.ui.visit import Source, Visit
@@ -35,10 +35,12 @@ def filters(turn: Turn) -> Context:
 def grid(turn: Turn) -> Context:
     visit, browsing, wardrobe = turn.visit, turn.state.browsing, turn.wardrobe
     if wardrobe.items and (query := visit.encoded([browsing.like])[0] if browsing.like else browsing.query):
-        found = visit.stylist.search(query, wardrobe.ready(), _MATCHES, browsing.type)
-        items = [item for ref in found if ref != browsing.like and (item := visit.find(ref))]
-    else:
-        items = wardrobe.all(browsing.type)[:: -1 if browsing.source == "mine" else 1]  # one's newest first
+        found = visit.stylist.search_page(query, wardrobe.ready(), browsing.page + 1, _MATCHES, browsing.type)
+        return {
+            "page": Page(list(filter(None, map(visit.find, found.keys))), found.page - 1, found.pages),
+            "empty": False,
+        }
+    items = wardrobe.all(browsing.type)[:: -1 if browsing.source == "mine" else 1]  # one's newest first
     return {"page": paged(items, browsing.page, _PAGE), "empty": not wardrobe.items}
 
 

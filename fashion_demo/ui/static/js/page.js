@@ -36,6 +36,12 @@ async function download(control) {
   pending.delete(control);
 }
 
+// A reload shows the password form. On a Space, Gradio's own button leads to Hugging Face.
+function signIn() {
+  const hub = document.querySelector("button.sign-out");
+  hub ? hub.click() : location.reload();
+}
+
 // By its second click the page may have changed under the pointer, so it is dropped wherever it lands.
 function isSecondClick(event) {
   if (event.pointerType !== "touch") return event.detail > 1;
@@ -63,7 +69,7 @@ document.addEventListener("click", (event) => {
     trigger(control, event.detail ? { x: (event.clientX - left) / width, y: (event.clientY - top) / height } : {});
   } else if (control?.dataset.act) trigger(control);
   else if (control) download(control);
-  else if (target.closest("#fashion .trouble button")) location.reload();
+  else if (target.closest("#fashion .trouble button")) signIn();
   else if (target.closest(".sign-out") && !document.querySelector("#fashion .trouble:popover-open")) forgetAll();
   else if (target.matches("#fashion dialog") && pressed === target) target.close(); // not a selection dragged outside
 });

@@ -43,7 +43,7 @@ export async function call(url, options = {}) {
   const status = response?.status ?? 0;
   const ours = response?.headers.get("content-type")?.startsWith("text/plain") && status !== 500;
   let message = ours ? await response.text() : status === 500 ? "Something went wrong on the server." : UNREACHABLE;
-  if (status === 401) message = "Your sign-in has ended. What you typed is kept.";
+  if (status === 401) message = state ? "Your sign-in has ended. What you typed is kept." : "Sign in to use the app.";
   const error = Object.assign(new Error(message), { status, passing: [0, 401, 429].includes(status) || status > 500 });
   trouble = error.passing ? error : null;
   showTrouble();
