@@ -26,6 +26,7 @@ from fashion_demo.taxonomy import TYPES
 
 _FILLS_THE_PHOTO = 0.1  # the share of it within a single item's frame; a smaller one gets a closer look
 _DOUBT, _REFUSAL = 0.02, 0.5  # probabilities of no clothing: in a cut-out, and then in the whole photo
+_SMALLEST, _CONFIDENCE = 0.0015, 0.8  # of a split photo's items: the share of the photo, and the mean level of the mask
 _NO_OPINION = torch.zeros(len(TYPES))
 
 
@@ -100,11 +101,12 @@ class Segmenter:
     def split(self, photo: Photo) -> list[Found]:
         """Every item, the main one first."""
         (parts,) = self.parts([photo])
-        others = self._found(photo, parts)[1:]
-        return [
-            self.main(photo, parts),
-            *(own for own in others if parts.worn or own.recognition.no_clothes < 1 - _DOUBT),
-        ]
+        levels = parts.masks.flatten(1).float() / 255
+        sure = (levels.mean(dim=1) > _SMALLEST) & (levels.square().sum(dim=1) > _CONFIDENCE * levels.sum(dim=1))
+        sure[:1] = True
+        others = self._found(photo, Parts(parts.masks[sure], parts.types[sure], parts.worn))[1:]
+        clothes = (own for own in others if parts.worn or own.recognition.no_clothes < 1 - _DOUBT)
+        return [self.main(photo, parts), *clothes]
 
     def recognise(self, cutout: Cutout, first_opinion: Tensor = _NO_OPINION, worn: bool = False) -> Found:
         (features,) = self.extractor([cutout])
