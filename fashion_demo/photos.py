@@ -208,7 +208,7 @@ def _to_bytes(levels: NDArray[Any]) -> NDArray[np.uint8]:
     """Deep pixels as 0 to 255, a strip at a time so that no wide copy of them is made."""
     strips = [slice(top, top + 64) for top in range(0, len(levels), 64)]
     if levels.dtype.kind == "u":
-        white = 65535
+        white = 65535.0
     else:  # a file does not say what its white is, and highlights may pass it
         brightest = max(np.max(levels[strip], where=np.isfinite(levels[strip]), initial=0) for strip in strips)
         white = next((usual for usual in (1, 255, 65535) if float(brightest) <= 4 * usual), float(brightest))

@@ -1,23 +1,29 @@
 """Commands for the lead who runs and shares a pilot."""
 
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from fashion_demo.cli.options import CaptionModel, DatabaseUrl, FusionModel, Json, show
-from fashion_demo.errors import InputError
+from fashion_demo.errors import InputError, StoreError
 from fashion_demo.files import replacing
 lazy from fashion_demo.pilot import publishing, report
+lazy from fashion_demo.pilot.mirror import Mirror
+lazy from fashion_demo.pilot.replay import replay as replay_votes
 lazy from fashion_demo.pilot.settings import Settings
 lazy from fashion_demo.pilot.space import plan
 lazy from fashion_demo.pilot.training_set import training_files
 lazy from fashion_demo.store.database import Store
 lazy from fashion_demo.store.votes import Vote, list_votes
 lazy from fashion_demo.ui.server.launch import run
+
+_Mirror = Annotated[str | None, Option(help="Work on the store of the Space that this Hub dataset mirrors.")]
 
 
 def _setting(name: str, text: str) -> Any:
@@ -67,29 +73,33 @@ def feedback(
     disagreements: Annotated[Path | None, Option(help="Write those votes and their photos to a new folder.")] = None,
     training_set: Annotated[Path | None, Option(help="Write what was approved to a new folder, for train.")] = None,
     replay: Annotated[
-        bool, Option("--replay", help="Put each case to the models again, and print both answers.")
+        bool, Option("--replay", help="Put each case to its model again, and print both answers.")
     ] = False,
-    fusion_model: FusionModel = None,
-    caption_model: CaptionModel = None,
+    fusion_model: Annotated[str | None, Option(help="Replay with this outfit model instead.")] = None,
+    caption_model: Annotated[str | None, Option(help="Replay with this caption model instead.")] = None,
     database_url: DatabaseUrl = None,
+    mirror: _Mirror = None,
     as_json: Json = False,
 ) -> None:
-    """Report how often stylists agreed with the models, and export their votes."""
-    store = Store(database_url)
-    votes = list_votes(store)
-    for path, export in ((csv, report.as_csv), (jsonl, report.as_jsonl)):
-        if path:
-            with replacing(path) as draft:
-                draft.write_bytes(export(votes))
-    for folder, files in ((disagreements, report.disagreement_files), (training_set, training_files)):
-        if folder and folder.exists() and (folder.is_file() or any(folder.iterdir())):
-            raise InputError(f"{folder} is not empty. Give a new folder.")
-        for name, content in files(store, votes) if folder else ():
-            with replacing(Path(folder or "", name)) as draft:
-                draft.write_bytes(content)
-    if replay:
-        cases = _replayed(store, votes, fusion_model, caption_model)
-        return show(cases, (f"{c['id']} {c['task']}\n  then {c['then']}\n  now  {c['now']}" for c in cases), as_json)
+    """Report how often stylists agreed with the models and what they said, and export their votes."""
+    for folder in filter(None, (disagreements, training_set)):
+        _check_new(folder)
+    with _opened(database_url, mirror) as store:
+        votes = list_votes(store)
+        for path, export in ((csv, report.as_csv), (jsonl, report.as_jsonl)):
+            if path:
+                _write(path, export(votes))
+        for place, files in ((disagreements, report.disagreement_files), (training_set, training_files)):
+            for name, content in files(store, votes) if place else ():
+                _write(Path(place or "", name), content)
+        if replay:
+            cases = list(replay_votes(store, votes, fusion_model, caption_model))
+            show(cases, map(_replayed, cases), as_json)
+        else:
+            _show_agreement(votes, as_json)
+
+
+def _show_agreement(votes: list[Vote], as_json: bool) -> None:
     tables = report.agreement(votes)
     lines = [f"{len(votes):,} votes"] + [
         f"{name:6} {row.group:32} {row.agreed:5,} of {row.votes:5,} agree: "
@@ -97,23 +107,43 @@ def feedback(
         for name, rows in tables.items()
         for row in rows
     ]
-    show({"votes": len(votes)} | {name: list(map(asdict, rows)) for name, rows in tables.items()}, lines, as_json)
+    commented = [vote for vote in votes if vote.comment]
+    # As a literal, so that a visitor's text cannot drive the terminal.
+    lines += [
+        f"{v.owner} {'agreed' if v.agree else 'disagreed'} with a {v.case.task}: {v.comment!r}" for v in commented
+    ]
+    result = {"votes": len(votes), "comments": list(map(report.record, commented))}
+    show(result | {name: list(map(asdict, rows)) for name, rows in tables.items()}, lines, as_json)
 
 
-def _replayed(store: Store, votes: list[Vote], fusion: str | None, captions: str | None) -> list[dict[str, Any]]:
-    from fashion_demo.store.items import open_photo
-    from fashion_demo.stylist import Stylist
+def _replayed(case: dict[str, Any]) -> str:
+    model = case["model"] + ("" if case["same_model"] else ", which is not the model that was voted on")
+    return f"{case['id']} {case['task']} by {model}\n  then {case['then']}\n  now  {case['now']}"
 
-    stylist = Stylist.load(fusion, captions)
 
-    def again(vote: Vote) -> dict[str, Any]:
-        open_ = partial(open_photo, store, vote.owner)
-        try:
-            return vote.case.answer(stylist, lambda p: stylist.item(open_(p), p.type, p.description), open_)
-        except InputError as error:
-            return {"refused": str(error)}
+@contextmanager
+def _opened(database_url: str | None, mirror: str | None, send: bool = False) -> Iterator[Store]:
+    """The server's store, or a copy of a Space's that lasts as long as the block."""
+    if not mirror:
+        yield Store(database_url)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Mirror(mirror, Path(folder, "store.sqlite"), create=False)
+        yield copy.store
+        if send:
+            copy.stop()
+            if copy.problem:
+                raise StoreError(copy.problem)
 
-    return [{"id": v.id, "task": v.case.task, "agree": v.agree, "then": v.output, "now": again(v)} for v in votes]
+
+def _check_new(folder: Path) -> None:
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty. Give a new folder.")
+
+
+def _write(path: Path, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 def publish(

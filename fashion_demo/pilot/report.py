@@ -6,31 +6,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+lazy from scipy.stats import binomtest
+
+from fashion_demo.pilot.verdicts import as_meant
 from fashion_demo.store.database import Store
 from fashion_demo.store.items import photo_bytes
 from fashion_demo.store.votes import Vote
 from fashion_demo.tables import spreadsheet
 
-_GROUPINGS: dict[str, Callable[[Vote], str]] = {
-    "task": lambda vote: vote.case.task,
-    "model": lambda vote: f"{vote.case.model} {vote.case.revision}",
-    "week": lambda vote: vote.created.strftime("%G-W%V"),
-}
-_COLUMNS = [
-    "id",
-    "time",
-    "visitor",
-    "task",
-    "model",
-    "revision",
-    "agree",
-    "pick",
-    "comment",
-    "correction",
-    "given",
-    "candidates",
-    "output",
-]
+_GROUPINGS: frozendict[str, Callable[[Vote], str]] = frozendict(
+    task=lambda vote: vote.case.task,
+    model=lambda vote: f"{vote.case.model} {vote.case.revision}",
+    week=lambda vote: vote.created.strftime("%G-W%V"),
+)
+_COLUMNS = (
+    *("id", "time", "visitor", "task", "model", "revision", "agree", "pick", "comment", "correction"),
+    *("given", "candidates", "output", "attribute_correction", "direction", "fault"),
+)
 
 
 @dataclass(frozen=True)
@@ -46,8 +38,6 @@ class Agreement:
 
 def agreement(votes: Sequence[Vote]) -> dict[str, list[Agreement]]:
     """By task, by model and by ISO week."""
-    from scipy.stats import binomtest  # slow to import
-
     tables: dict[str, list[Agreement]] = {name: [] for name in _GROUPINGS}
     for name, group_of in _GROUPINGS.items():
         groups = defaultdict(list)
@@ -61,8 +51,8 @@ def agreement(votes: Sequence[Vote]) -> dict[str, list[Agreement]]:
 
 
 def record(vote: Vote) -> dict[str, Any]:
-    details = {name: getattr(vote, name) for name in ("id", "agree", "pick", "comment", "correction", "output")}
-    flat = {"time": f"{vote.created:%Y-%m-%dT%H:%M:%SZ}", "visitor": vote.owner, **asdict(vote.case), **details}
+    flat = vars(as_meant(vote)) | asdict(vote.case)
+    flat |= {"time": f"{vote.created:%Y-%m-%dT%H:%M:%SZ}", "visitor": vote.owner}
     return {name: flat[name] for name in _COLUMNS}
 
 
@@ -75,9 +65,9 @@ def disagreement_files(store: Store, votes: Sequence[Vote]) -> Iterator[tuple[st
     for vote in (vote for vote in votes if not vote.agree):
         folder = f"{vote.created:%Y-%m-%d} {vote.case.task} {vote.id[:8]}"
         yield f"{folder}/vote.json", json.dumps(record(vote), indent=1).encode()
-        for role, pieces in (("given", vote.case.given), ("candidate", vote.case.candidates)):
-            for number, piece in enumerate(pieces):
-                yield f"{folder}/{role} {number}.webp", photo_bytes(store, vote.owner, piece.digest)
+        for role, items in (("given", vote.case.given), ("candidate", vote.case.candidates)):
+            for number, item in enumerate(items):
+                yield f"{folder}/{role} {number}.webp", photo_bytes(store, vote.owner, item.digest)
 
 
 def as_csv(votes: Sequence[Vote]) -> bytes:

@@ -1,56 +1,52 @@
 """What stylists approved or corrected, as folders that `fashion-demo train` reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from fashion_demo.captions.looks import LOOKS
 from fashion_demo.errors import InputError
+from fashion_demo.pilot.verdicts import CaptionVerdict, OutfitVerdict, approved_captions, approved_outfits, item_key
 from fashion_demo.store.database import Store
 from fashion_demo.store.items import StoredItem, photo_bytes
 from fashion_demo.store.votes import Vote
 from fashion_demo.tables import spreadsheet
 
-_GOOD_SCORE = 50  # agreeing with a low score says that the outfit is bad
+type Files = Iterator[tuple[str, bytes]]  # the path and content of each
 
 
-def training_files(store: Store, votes: Sequence[Vote]) -> Iterator[tuple[str, bytes]]:
-    """The path and content of each file of `outfits/` and `captions/`."""
-    outfits = [(vote, pieces) for vote in votes if (pieces := _approved_outfit(vote))]
-    captions = {vote.case.given[0].digest: (vote, text) for vote in votes if (text := _approved_caption(vote))}
-    if not outfits and not captions:
+def training_files(store: Store, votes: Sequence[Vote]) -> Files:
+    """The folders `outfits/`, `captions/` and `attributes/`, or those of them that there are votes for."""
+    outfits, styles = approved_outfits(votes), approved_captions(votes, "style_caption")
+    attributes = [verdict for verdict in approved_captions(votes, "attribute_caption") if verdict.corrected]
+    if not (outfits or styles or attributes):
         raise InputError("No vote approves an outfit or a caption yet, so there is nothing to train on.")
     if outfits:
-        owned = {piece.digest: (vote.owner, piece) for vote, pieces in outfits for piece in pieces}
-        yield from ((f"outfits/{_image(p)}", photo_bytes(store, owner, p.digest)) for owner, p in owned.values())
-        items = [(p.digest, _image(p), p.type, p.description) for _, p in owned.values()]
-        yield "outfits/items.csv", spreadsheet(("id", "image", "type", "description"), items)
-        different = dict.fromkeys(tuple(sorted({p.digest for p in pieces})) for _, pieces in outfits)
-        rows = [(number, digest) for number, digests in enumerate(different, start=1) for digest in digests]
-        yield "outfits/outfits.csv", spreadsheet(("outfit", "item"), rows)
-    if captions:
-        for digest, (vote, _) in captions.items():
-            yield f"captions/{_image(vote.case.given[0])}", photo_bytes(store, vote.owner, digest)
-        dresses = [(_image(vote.case.given[0]), text) for vote, text in captions.values()]
-        yield "captions/dresses.csv", spreadsheet(("image", "caption"), dresses)
+        yield from _outfit_files(store, outfits)
+    if styles:
+        yield from _caption_files(store, "captions", styles)
         keywords = [(look, word) for look, words in LOOKS.items() for word in words]
         yield "captions/looks.csv", spreadsheet(("look", "keyword"), keywords)
+    if attributes:
+        yield from _caption_files(store, "attributes", attributes)
 
 
-def _image(piece: StoredItem) -> str:
-    return f"images/{piece.digest}.webp"
+def _outfit_files(store: Store, outfits: Sequence[OutfitVerdict]) -> Files:
+    owned = [(outfit.owner, item) for outfit in outfits for item in outfit.items]
+    yield from _photos(store, "outfits", owned)
+    items = {item_key(item): (item_key(item), _image(item), item.type, item.description) for _, item in owned}
+    yield "outfits/items.csv", spreadsheet(("id", "image", "type", "description"), items.values())
+    rows = [(n, key) for n, outfit in enumerate(outfits, start=1) for key in sorted(set(map(item_key, outfit.items)))]
+    yield "outfits/outfits.csv", spreadsheet(("outfit", "item"), rows)
 
 
-def _approved_outfit(vote: Vote) -> list[StoredItem] | None:
-    case = vote.case
-    if case.task == "score":
-        return case.given if vote.agree and vote.output["score"] >= _GOOD_SCORE else None
-    if case.task == "swap":
-        return [*case.given, case.candidates[1]] if vote.agree else None
-    chosen = vote.output.get("best") if vote.agree else vote.pick
-    return None if chosen is None else [*case.given, case.candidates[chosen]]
+def _caption_files(store: Store, folder: str, captions: Sequence[CaptionVerdict]) -> Files:
+    yield from _photos(store, folder, ((caption.owner, caption.dress) for caption in captions))
+    yield f"{folder}/dresses.csv", spreadsheet(("image", "caption"), ((_image(c.dress), c.text) for c in captions))
 
 
-def _approved_caption(vote: Vote) -> str | None:
-    if vote.case.task != "caption":
-        return None
-    text = vote.correction or (vote.output["style_caption"] if vote.agree else "")
-    return text if any(map(str.isalnum, text)) else None
+def _photos(store: Store, folder: str, owned: Iterable[tuple[str, StoredItem]]) -> Files:
+    for owner, item in {item.digest: (owner, item) for owner, item in owned}.values():
+        yield f"{folder}/{_image(item)}", photo_bytes(store, owner, item.digest)
+
+
+def _image(item: StoredItem) -> str:
+    return f"images/{item.digest}.webp"

@@ -140,7 +140,7 @@ class Replica:
 
     def _delete(self, rows: Iterable[RowId]) -> list[RowId]:
         """Delete what another server deleted, except the photos that are still used here, which are returned."""
-        photos = []
+        photos: list[RowId] = []
         for row in rows:
             (photos.append if row[0] == PHOTOS else self._tables.delete)(row)
         used = self._tables.photos_in_use() if photos else set()

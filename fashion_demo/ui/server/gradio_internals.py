@@ -45,7 +45,7 @@ def stop_downloads(page: gr.Blocks) -> None:
         return path
 
     for block in page.blocks.values():
-        block.async_move_resource_to_block_cache = unchanged
+        block.async_move_resource_to_block_cache = unchanged  # type: ignore[method-assign, assignment]
 
 
 def hub_account(request: Request) -> dict[str, Any] | None:
