@@ -18,7 +18,7 @@ from fashion_demo.ui.server import gradio_internals
 
 OPEN = """
     / /assets/x /config /favicon.ico /logout /manifest.json /robots.txt /static/x /svelte/x /theme.css
-    app_id call/v2/x call/v2/x/x call/x call/x/x cancel component_server heartbeat/x info openapi.json
+    app_id call/v2/x call/v2/x/x call/x call/x/x cancel heartbeat/x info openapi.json
     queue/data queue/join reset startup-events
 """
 

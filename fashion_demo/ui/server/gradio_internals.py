@@ -21,7 +21,7 @@ OPEN_ROUTES = re.compile(
     / | /(config/? | theme\.css | favicon\.ico | manifest\.json | robots\.txt) | /(assets|static|svelte)/.+
     | /login/(huggingface|callback) | /logout
     | /gradio_api/(
-        startup-events | app_id | info/? | openapi\.json | component_server/?
+        startup-events | app_id | info/? | openapi\.json
         | queue/(join|data) | heartbeat/[^/]+ | cancel | reset/? | call/.+
     )
     """,
