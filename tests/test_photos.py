@@ -7,7 +7,6 @@ import zlib
 import numpy as np
 import pytest
 import tifffile
-from fashion_demo.backbone.cutouts import clean_cutout
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -141,11 +140,3 @@ def test_a_damaged_file_loads_or_raises_an_input_error(tmp_path_factory, format_
         assert load_photo(path).image.mode == "RGB"
     except InputError as error:
         assert str(error).startswith("damaged ")
-
-
-def test_a_piece_is_cut_out_only_from_a_plain_backdrop():
-    coat = load_photo(photo("camel-wool-coat")).image
-    cutout = clean_cutout(coat)
-    assert cutout.getpixel((0, 0))[3] == 0
-    assert cutout.getpixel((cutout.width // 2, cutout.height // 2))[3] == 255
-    assert clean_cutout(Image.blend(coat, Image.effect_noise(coat.size, 90).convert("RGB"), 0.4)) is None

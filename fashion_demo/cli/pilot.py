@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from fashion_demo.cli.options import CaptionModel, DatabaseUrl, FusionModel, Json, show
+from fashion_demo.cli.options import CaptionModel, DatabaseUrl, FusionModel, Json, Segmenter, show
 from fashion_demo.errors import InputError, StoreError
 from fashion_demo.files import replacing
 lazy from fashion_demo.pilot import publishing, report
@@ -42,7 +42,7 @@ def serve(
     ] = None,
     fusion_model: FusionModel = None,
     caption_model: CaptionModel = None,
-    segmenter: Annotated[str | None, _setting("SEGMENTER", "The segmenter: a folder or a Hub id.")] = None,
+    segmenter: Segmenter = None,
     compare: Annotated[str | None, _setting("COMPARE", "Other outfit models to offer, with commas.")] = None,
     database_url: DatabaseUrl = None,
     mirror: Annotated[str | None, _setting("MIRROR", "A private Hub dataset that keeps a copy of the store.")] = None,

@@ -21,8 +21,11 @@ def replay(
 
     Where those weights are gone, the served model of the same name answers, and `same_model` says so.
     """
-    served = Stylist.load(*(os.environ.get(f"FASHION_DEMO_{name}_MODEL") or None for name in ("FUSION", "CAPTION")))
-    given = Stylist.load(fusion_model, caption_model) if fusion_model or caption_model else served
+    settings = [
+        os.environ.get(f"FASHION_DEMO_{name}") or None for name in ("FUSION_MODEL", "CAPTION_MODEL", "SEGMENTER")
+    ]
+    served = Stylist.load(settings[0], settings[1], settings[2])
+    given = Stylist.load(fusion_model, caption_model, settings[2]) if fusion_model or caption_model else served
     known = cache(partial(_known_stylists, served))
 
     def chosen(case: Case) -> Stylist:

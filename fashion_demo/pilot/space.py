@@ -11,7 +11,8 @@ from fashion_demo import hub
 from fashion_demo.captions.model import CaptionModel
 from fashion_demo.checkpoints import CONFIG, WEIGHTS
 from fashion_demo.errors import InputError
-from fashion_demo.outfits.model import PAPER_FUSIONS, OutfitModel
+from fashion_demo.outfits.fusions import PAPER_FUSIONS
+from fashion_demo.outfits.model import OutfitModel
 from fashion_demo.paths import ASSETS, CHECKPOINTS, PACKAGE, SHIPPED, home
 
 CARD = "README.md"
