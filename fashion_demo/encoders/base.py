@@ -59,9 +59,12 @@ def pretrained(class_name: str, folder: Path, dtype: torch.dtype) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        model, report = getattr(transformers, class_name).from_pretrained(folder, dtype=dtype, output_loading_info=True)
+        # Loading in another precision would make it the default meanwhile, in every thread.
+        model, report = getattr(transformers, class_name).from_pretrained(
+            folder, dtype=torch.float32, output_loading_info=True
+        )
         if not report["missing_keys"]:
-            return model
+            return model.to(dtype)
     except SafetensorError, OSError:
         pass
     raise ModelError(f"{folder / 'model.safetensors'} is damaged. Delete it and start again to download it.")
