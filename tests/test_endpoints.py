@@ -29,7 +29,7 @@ def http(server, client):
 
 def test_the_main_actions(server, stylist, wardrobe):
     client = server.client()
-    described = client.view_api(return_format="dict")["named_endpoints"]
+    described = client.view_api(print_info=False, return_format="dict")["named_endpoints"]
     assert {"/add_piece", "/score", "/fill_blank", "/swaps", "/complete", "/search", "/caption", "/vote"} <= set(
         described
     )
@@ -61,7 +61,7 @@ def test_an_uploaded_photo_gets_the_answer_that_python_gives(server, stylist):
 
 
 def test_a_flat_lay_is_split_corrected_and_explained_as_in_python(server, stylist, tmp_path):
-    client, path = server.client(), flat_lay(tmp_path / "bed.jpg", "mustard-cardigan", "blue-straight-jeans")
+    client, path = server.client(), flat_lay(tmp_path / "bed.jpg", "navy-breton-top", "blue-straight-jeans")
     added, expected = client.predict(handle_file(str(path)), api_name="/pieces-of-a-photo"), stylist.pieces(path)
     assert sorted(item["type"] for item in added) == ["bottoms", "tops"]
     ids = [item["id"] for item in added]

@@ -72,7 +72,7 @@ def _sorted_out(turn: Turn) -> tuple[list[str], dict[str, str]]:
 
 def _names(turn: Turn) -> list[str]:
     names = [stylist.outfit_model.config.fusion.name for stylist in turn.visit.studio.stylists]
-    return ["Default", *(name.replace("-", " ").capitalize() for name in names[1:])]
+    return ["Default", *(name.capitalize() for name in names[1:])]
 
 
 def _choice(turn: Turn, stylist: Stylist) -> tuple[list[str], Choice]:

@@ -21,7 +21,9 @@ def _palette(*steps: tuple[int, int, int, int]) -> bytes:
 
 
 # RGBA at even steps. Attention runs from shade to light, so that it reads on an item of any colour.
-_ATTENTION = _palette((28, 26, 52, 76), (28, 26, 52, 36), (200, 200, 120, 6), (255, 226, 40, 55), (255, 224, 30, 125))
+_ATTENTION = _palette(
+    (28, 26, 52, 56), (140, 130, 60, 30), (255, 226, 40, 70), (255, 224, 30, 125), (255, 224, 30, 175)
+)
 _EVIDENCE = _palette(
     (235, 110, 0, 200), (240, 130, 20, 115), (128, 128, 128, 0), (30, 130, 245, 115), (0, 100, 235, 200)
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from fashion_demo.segmenter.cutouts import cut_out
 from fashion_demo.store.items import Mask
@@ -17,7 +17,8 @@ type Box = tuple[float, float, float, float]  # left, top, right and bottom, as 
 
 _SIDES = frozendict(preview=240, whole=768, small=240, cutout=700, framed=480, marked=768)
 _MARGIN = 0.05
-_FADED = 0.25  # how much of the rest of the photo shows when the item is marked
+_OUTLINE = "#e0218a"
+_FADED = 0.45  # how much of the rest of the photo shows when the item is marked
 
 
 def picture(image: Image.Image, kind: Kind, mask: Callable[[], Mask]) -> bytes:
@@ -30,9 +31,11 @@ def picture(image: Image.Image, kind: Kind, mask: Callable[[], Mask]) -> bytes:
         case "framed":
             left, top, right, bottom = frame(levels := mask())
             box = left * image.width, top * image.height, right * image.width, bottom * image.height
-            image = _over(image, levels, "white", 0).crop(box)
+            image = ImageOps.contain(_over(image, _alpha(levels, image), 0).crop(box), (_SIDES[kind],) * 2)
         case "marked":
-            image = _over(image, mask(), "#3a3348", _FADED)
+            alpha = _alpha(mask(), image)
+            image = _over(image, alpha, _FADED)
+            image.paste(_OUTLINE, mask=Image.fromarray((alpha > 0.03) & (alpha < 0.97)))
     image.thumbnail((_SIDES[kind],) * 2)
     content = io.BytesIO()
     image.save(content, "WEBP", quality=86, method=1)
@@ -49,7 +52,12 @@ def frame(mask: Mask) -> Box:
     return left, top, right, bottom
 
 
-def _over(image: Image.Image, mask: Mask, ground: str, rest: float) -> Image.Image:
-    levels = np.asarray(Image.fromarray(mask).resize(image.size, Image.Resampling.BICUBIC))
-    alpha = Image.fromarray((255 * (3 * levels - 1.2).clip(rest, 1)).astype(np.uint8))
-    return Image.composite(image, Image.new("RGB", image.size, ground), alpha)
+def _alpha(mask: Mask, image: Image.Image) -> Mask:
+    """The mask at the photo's size, with its edges drawn tight."""
+    return (4 * np.asarray(Image.fromarray(mask).resize(image.size, Image.Resampling.BICUBIC)) - 1.7).clip(0, 1)
+
+
+def _over(image: Image.Image, alpha: Mask, rest: float) -> Image.Image:
+    """On white, with `rest` of what is not the item showing through."""
+    shown = Image.fromarray((255 * alpha.clip(rest, 1)).astype(np.uint8))
+    return Image.composite(image, Image.new("RGB", image.size, "white"), shown)

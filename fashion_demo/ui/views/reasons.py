@@ -50,9 +50,7 @@ def verdict(result: OutfitScore) -> str:
 
 def summary(result: OutfitScore) -> str:
     """The two reasons that move the score most."""
-    strongest = sorted(result.reasons, key=lambda reason: -abs(reason.effect))[:2]
-    sentences = [
-        *(reason.text.rstrip(".") for reason in strongest),
-        *(f"It still needs {what}" for what in result.missing),
-    ]
+    strongest = sorted((line for line in lines(result) if line.points), key=lambda line: -abs(line.points))[:2]
+    needs = (f"It still needs {what}" for what in result.missing)
+    sentences = [*(line.reason.text.rstrip(".") for line in strongest), *needs]
     return " ".join(f"{sentence}." for sentence in sentences)
