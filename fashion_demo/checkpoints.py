@@ -42,6 +42,7 @@ class Checkpoint(nn.Module):
         super().__init__()
         self.config = config
         self.folder: Path | None = None  # where it was loaded from
+        self.format = FORMAT  # that it was loaded from
         self.revision = "unsaved"  # names the exact weights, wherever they came from
         self.record = Record()
 
@@ -56,7 +57,7 @@ class Checkpoint(nn.Module):
             settings = json.loads((folder / CONFIG).read_bytes())
             model = cls._read(settings, folder)
             model.record = TypeAdapter(Record).validate_python(settings.get("record", {}))
-            model.folder = folder
+            model.folder, model.format = folder, settings["format"]
         except ValidationError as error:
             fault = error.errors()[0]
             cause = f"in {CONFIG}, {'.'.join(map(str, fault['loc']))}: {fault['msg']}"
@@ -81,6 +82,7 @@ class Checkpoint(nn.Module):
             save_file(tensors, draft, {"encoders": self._encoders_key})
             draft.chmod(0o644)  # safetensors makes it private, and a server may run as another user
         self.save_config(folder)
+        self.format = FORMAT if folder == self.folder else self.format
 
     def save_config(self, folder: Path) -> None:
         settings = {"format": FORMAT, "kind": self.kind, "record": dataclasses.asdict(self.record)}

@@ -13,8 +13,8 @@ for folder in labels/*/; do cp -rT "$folder" "$data/more-$(basename "$folder")";
 
 fashion() { python -m fashion_demo "$@"; }
 
-outfit_credits="The outfits are by Mango's stylists, for its 2023 datathon, and by H&M's shop. The ratings and traits are \
-model-labelled, and the phrases that teach it descriptions are model-written."
+# The match and the attribute captioner are those of release 0.1, which its own copy of this script trains.
+released=tests/fixtures/format-1
 
 segmenter() {
   fashion train "$data"/{street,phone-photos,mango,hm-outfits,boutique} --out checkpoints/segmenter --credits \
@@ -23,13 +23,15 @@ contributors, with masks made by a model. The rest are from Mango, H&M and ETRI'
 }
 
 outfits() {
-  fashion train "$data"/{mango,hm-outfits,styling,more-styling} --out checkpoints/outfits --credits "$outfit_credits"
+  fashion train "$data"/{styling,more-styling,mango} --start $released/outfits --out checkpoints/outfits --credits \
+    "The ratings and traits are model-labelled, and the phrases that teach it descriptions are model-written. The match \
+was trained on 5,422 outfits by Mango's stylists, from its 2023 datathon."
 }
 
 captions() {
-  fashion train "$data"/{style-notes,more-style-notes,dress-styles} --attributes "$data/dress-attributes" \
-    --out checkpoints/captions --credits "Style captions are model-written. Attribute captions are from H&M's catalogue. \
-Occasions and attributes are from Zalando's catalogue, and styles are by the authors of ivansmith7795/clothing-style-classifier."
+  fashion train "$data"/{style-notes,more-style-notes} --start $released/captions --out checkpoints/captions --credits \
+    "Style captions are model-written. The 6,502 attribute captions are from H&M's catalogue. Occasions and colours are from \
+Zalando's catalogue, and styles are by the authors of ivansmith7795/clothing-style-classifier."
 }
 
 figures() {

@@ -43,12 +43,13 @@ def train(
     limit: Annotated[int | None, Option(min=1, help="Use only so many outfits or dresses of each split.")] = None,
     seed: Annotated[int, Option(min=0)] = 0,
     credits: Annotated[str, Option(help="Whose data this is, for the model card.")] = "",
+    start: Annotated[str | None, Option(help="The model to adapt or keep parts of [default: the bundled one].")] = None,
     segmenter: Segmenter = None,
     as_json: Json = False,
 ) -> None:
     """Train an outfit model, a caption model or a segmenter. Run it again after a kill, and it goes on where it was."""
     model = Recipe(
-        data, out, attributes, fusion, preset == "paper", backbone, epochs, limit, seed, credits, segmenter
+        data, out, attributes, fusion, preset == "paper", backbone, epochs, limit, seed, credits, segmenter, start
     ).run()
     if accelerator().is_main_process:
         show(model.record.results, [*_lines(model.record.results), f"Saved to {out}"], as_json)

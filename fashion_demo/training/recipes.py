@@ -51,6 +51,7 @@ class Recipe:
     seed: int = 0
     credits: str = ""
     segmenter: str | None = None
+    start: str | None = None  # the model to keep the rest of, in place of the bundled one
 
     def run(self) -> Checkpoint:
         if self.out.exists() and not (self.out / CONFIG).exists() and (self.out.is_file() or any(self.out.iterdir())):
@@ -101,7 +102,9 @@ class Recipe:
             return self._paper_outfits(catalogues, fusion, about)
 
         ratings = _ratings(rated) if rated else None
-        start = None if ratings else load_outfit_model(fusion if adapting and fusion != "guided" else None)
+        start = (
+            None if ratings else load_outfit_model(self.start or (fusion if adapting and fusion != "guided" else None))
+        )
         trainer = OutfitTrainer(
             self._cutter, start.config.encoder if adapting and start else self._encoder, train, valid, ratings
         )
@@ -128,11 +131,11 @@ class Recipe:
         )
 
     def _sense(self) -> Checkpoint:
-        ratings, start = _ratings(self.data), load_outfit_model(None)
-        model = OutfitTrainer(self._cutter, start.config.sense_encoder, [], [], ratings).with_new_sense(
-            start, self.seed, self.epochs
-        )
-        return self._finish(model, f"{_about_sense(ratings[0], self.data)} Its match is the bundled model's.")
+        rated, start = list(filter(has_ratings, self.data)), load_outfit_model(self.start)
+        valid = [self._splits(folder)["valid"] for folder in self.data if folder not in rated]
+        trainer = OutfitTrainer(self._cutter, start.config.sense_encoder, [], valid, ratings := _ratings(rated))
+        model = trainer.with_new_sense(start, self.seed, self.epochs)
+        return self._finish(model, f"{_about_sense(ratings[0], rated)} Its match is kept from an earlier model.")
 
     def _paper_outfits(self, catalogues: dict[Path, dict[str, Split]], fusion: str, about: str) -> Checkpoint:
         if len(self.data) > 1:
@@ -160,10 +163,10 @@ class Recipe:
             raise InputError("Another backbone must learn attributes too. Give their folder with --attributes.")
         if count < _ENOUGH:
             return self._adapted_captions(styles, looks, about)
-        start = CaptionModel.load(CHECKPOINTS / "captions")
+        start = CaptionModel.load(self.start or CHECKPOINTS / "captions")
         model = train_styles(self._cutter, start, styles, looks, self.seed, self.epochs)
         return self._measured(
-            model, f"{about} The attribute captioner and its labels are the bundled model's.", self.data[:1]
+            model, f"{about} The attribute captioner and its labels are kept from an earlier model.", self.data[:1]
         )
 
     def _both_stages(self, folder: Path, styles: list[Dress], looks: Looks, about: str) -> Checkpoint:
@@ -190,7 +193,7 @@ class Recipe:
         return self._finish(stylist.caption_model, about, results)
 
     def _adapted_captions(self, styles: list[Dress], looks: Looks, about: str) -> Checkpoint:
-        before = self._bundled
+        before = Stylist.load(caption_model=self.start, segmenter=self.segmenter, cache=training_cache())
         model = adapt_captions(self._cutter, before.caption_model, styles, looks, self.seed, self.epochs)
         after = Stylist(before.outfit_model, model, before.segmenter_model, training_cache())
         held = [dress for dress in styles if dress.split != "train" and dress.caption]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
-from fashion_demo.checkpoints import CONFIG, Checkpoint
+from fashion_demo.checkpoints import CONFIG, FORMAT, Checkpoint
 from fashion_demo.errors import InputError
 from fashion_demo.figures import Figures, shown
 
@@ -18,7 +18,8 @@ def record_results(model: Checkpoint, data: str, figures: Figures) -> None:
         if (model.folder / CONFIG).is_symlink():
             raise InputError("Figures can be recorded only in a model's own folder, not in the Hub's cache.")
         model.record.results[data] = model.record.results.get(data, {}) | figures
-        model.save_config(model.folder)
+        # An older format is saved whole, since its config would no longer describe its weights.
+        (model.save_config if model.format == FORMAT else model.save)(model.folder)
         write_card(model, model.folder)
 
 

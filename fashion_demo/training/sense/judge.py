@@ -20,10 +20,11 @@ from fashion_demo.training.outfits.features import EncodedSplit
 from fashion_demo.training.sense.features import EncodedRatings
 from fashion_demo.training.sense.traits import certain_chances, read
 
-SCHEDULE = Schedule(epochs=14, batch=48, learning_rate=4e-3, weight_decay=0.15)
-MATCH_WEIGHT = 0.45  # in the score's logit, for a standard deviation of the match
+SCHEDULE = Schedule(epochs=10, batch=48, learning_rate=4e-3, weight_decay=0.15)
+MATCH_WEIGHT = 0.5  # in the score's logit, for a standard deviation of the match
 
-_RATING_AT_70, _RATING_AT_40 = 3.65, 2.55
+_RATING_AT_70, _RATING_AT_40 = 3.75, 2.8
+_USUAL = 0.1, 0.2  # bounds on the chance of a fault below which its facet is a good reason
 _WORN_RATING, _WORN_WEIGHT, _WORN_IN_A_BATCH, _MOST_WORN = 4.5, 0.35, 12, 7
 _CORRECTED = 0.25  # the share of items that show their true traits, as if she had corrected them
 _TRAIT_NOISE, _RESIDUAL_DROPOUT = 0.7, 0.3  # the reader errs less on the items that it learnt from than it will later
@@ -126,7 +127,7 @@ def fit_judge(
 @torch.no_grad()
 def _set_scale(loss: JudgeLoss, items: Items, outfits: Outfits) -> None:
     judge, faults = loss.judge, loss.judged(items, outfits.members)[0].mean(dim=1)
-    judge.usual.copy_(faults.sigmoid().median(dim=0).values)
+    judge.usual.copy_(faults.sigmoid().mean(dim=0).clamp(*_USUAL))
     usual_rating = float(loss.ratings(judge.usual.logit()[None, None], outfits.photos).mean())
     slope = (math.log(70 / 30) - math.log(40 / 60)) / (_RATING_AT_70 - _RATING_AT_40)
     judge.scale.copy_(torch.tensor([math.log(70 / 30) + slope * (usual_rating - _RATING_AT_70), slope, MATCH_WEIGHT]))

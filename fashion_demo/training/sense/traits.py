@@ -10,16 +10,18 @@ from torch.nn import functional
 
 from fashion_demo.encoders.features import FeatureExtractor, Inputs, Words
 from fashion_demo.outfits.traits import TRAITS, WORDED, Chances, TraitReader
+from fashion_demo.taxonomy import FAULTS, PATTERNS
 from fashion_demo.training.descriptions import Descriptions, no_words
 from fashion_demo.training.loop import Schedule, fit, on_device
 from fashion_demo.training.sense.data import Labels, read_phrases
 from fashion_demo.training.sense.features import EncodedRatings
 
-SCHEDULE = Schedule(epochs=12, batch=32, learning_rate=3e-3, weight_decay=0.2)
+SCHEDULE = Schedule(epochs=6, batch=32, learning_rate=3e-3, weight_decay=0.2)
 
 _WEIGHTS = frozendict(colour=1, second_colour=0.3, pattern=1, loudness=0.5, formality=1, warmth=1, kind=0.5)
 _SCALES = ("loudness", "formality", "warmth")
 _STEADINESS = 1.0
+_GUIDANCE, _MOTIF_GUIDANCE = 0.1, 4.0
 _HER_WORD = 0.8  # of the target, where a description and a photo disagree
 _DESCRIPTIONS = 6  # made for each item
 
@@ -40,6 +42,7 @@ class TraitLoss(nn.Module):
     def forward(self, batch: TraitBatch) -> Tensor:
         reading = self.reader(batch.inputs, batch.types.repeat(2), no_words(2 * len(batch.types), batch.inputs.pooled))
         from_words, loss = self.reader.read_description(batch.words)[1], torch.zeros(())
+        loss = loss + _guidance(reading.regions, batch)
         for trait, logits in reading.logits().items():
             target, logits = batch.targets[trait].repeat(2, 1), logits.float()
             # The regions must also tell alone, or their attention would learn nothing that the pooled vector knows.
@@ -51,6 +54,36 @@ class TraitLoss(nn.Module):
                 described = logits.detach().chunk(2)[0] + from_words[trait]
                 loss = loss + functional.cross_entropy(described, batch.worded_targets[trait])
         return loss
+
+
+def _guidance(attention: Tensor, batch: TraitBatch) -> Tensor:
+    """Left alone, each head picks out a few scattered regions in which the encoder happens to sum up the whole item.
+
+    So colour is drawn to the item's main colour, a motif's pattern to what differs from that, and every head to
+    neighbouring regions.
+    """
+    covered, colours = batch.inputs.coverage.float(), batch.inputs.colours.float()
+    main = (
+        colours.masked_fill(covered[..., None] < covered.amax(dim=1)[:, None, None] / 2, torch.nan)
+        .nanmedian(dim=1)
+        .values
+    )
+    apart, motif = (
+        (colours - main[:, None]).norm(dim=2),
+        batch.targets["pattern"].repeat(2, 1)[:, PATTERNS.index("graphic"), None],
+    )
+    side = round(attention.shape[2] ** 0.5)
+    grids = torch.cat([attention.detach(), covered[:, None] ** 3], dim=1).unflatten(2, (side, side))
+    blurred = functional.avg_pool2d(grids, 3, 1, 1).flatten(2)
+    wanted = blurred[:, :-1] / (blurred[:, -1:] + 1e-3) * covered[:, None] ** 3  # so that an edge loses nothing
+    wanted[:, FAULTS.index("colour")] = covered**3 * (-apart / 0.1).exp()
+    wanted[:, FAULTS.index("pattern")] = (covered**3 * apart**3 + 1e-9).where(
+        motif > 0, wanted[:, FAULTS.index("pattern")]
+    )
+    gaps = functional.kl_div((attention + 1e-5).log(), functional.normalize(wanted, p=1, dim=2), reduction="none").sum(
+        dim=2
+    )
+    return (_GUIDANCE * gaps.sum(dim=1) + _MOTIF_GUIDANCE * motif[:, 0] * gaps[:, FAULTS.index("pattern")]).mean()
 
 
 def fit_reader(
