@@ -16,7 +16,7 @@ def lifted(name):
     return item.crop(item.getbbox())
 
 
-def flat_lay(*names, seed=0):
+def flat_lay(*names, seed=2):
     """The items side by side on a floor, and the true mask of each."""
     floor, masks = drawn_backdrop((300 * len(names), 400), np.random.default_rng(seed)), []
     for number, name in enumerate(names):

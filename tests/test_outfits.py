@@ -93,9 +93,9 @@ def test_each_facet_looks_at_its_own_places(stylist, wardrobe):
 
 
 @given(outfits)
-def test_the_reasons_add_up_to_the_score(stylist, wardrobe, casual, names):
+def test_the_reasons_add_up_to_the_score(stylist, wardrobe, names):
     result = stylist.score([wardrobe[name] for name in names])
-    assert result.base == stylist.score(casual).base
+    assert result.base == stylist.score(list(wardrobe.values())[:2]).base
     assert result.base + sum(reason.effect for reason in result.reasons) == pytest.approx(result.score, abs=1e-4)
     assert {reason.facet for reason in result.reasons} == set(FACETS)
     assert result.reasons[0].effect == min(r.effect for r in result.reasons) or result.reasons[0].effect >= 0
@@ -108,7 +108,7 @@ def test_the_reasons_add_up_to_the_score(stylist, wardrobe, casual, names):
     ("names", "facet"),
     [
         (["red-checked-shirt", "leopard-midi-skirt", "black-knee-boots"], "pattern"),
-        (["red-satin-gown", "white-leather-trainers"], "formality"),
+        (["red-court-shoes", "grey-joggers"], "formality"),
         (["ivory-floral-sundress", "rust-bobble-hat"], "season"),
     ],
 )

@@ -73,8 +73,11 @@ class Judge(nn.Module):
 
     def terms(self, pair_logits: Tensor, match: Tensor) -> Tensor:
         """(..., facets): what each adds to the score's logit. `match` is the outfit's standard score."""
-        faults = self.scale[1] * self.costs.abs() * (self.usual - self.faults(pair_logits).sigmoid())
-        return torch.cat([faults, self.scale[2] * 2 * (match[..., None] / 2).tanh()], dim=-1)
+        chances = self.faults(pair_logits).sigmoid()
+        matched = self.scale[2] * 2 * (match[..., None] / 2).tanh()
+        # A good match counts only as far as there is no fault: it cannot make up for a clash.
+        matched = matched.minimum(matched * (1 - chances).prod(dim=-1, keepdim=True))
+        return torch.cat([self.scale[1] * self.costs.abs() * (self.usual - chances), matched], dim=-1)
 
     def score(self, total: Tensor) -> Tensor:
         """0 to 100, from the sum of the terms."""

@@ -4,17 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy import ndimage
 from torch import Tensor
 from torch.nn import functional
 
 from fashion_demo.encoders.frames import Frame
 from fashion_demo.segmenter.decoder import GROUND, PERSON, Decoded
+from fashion_demo.taxonomy import TYPES
 
 _MOST = 16
 _SAME_ITEM = 0.6  # the Dice overlap between two cells' masks
 _NOBODYS = -2.5  # the logit that a pixel needs, to go to any item
 _OWN_SHARE = 0.4  # of its mask that an item must win from the others; with less it is a second copy of one
 _WEARER_SHARE = 0.03  # skin and hair, against the area of the clothes
+_SEPARATE = 0.2  # of the largest area of one mask
+_PAIRED = torch.tensor([TYPES.index(type_) for type_ in ("shoes", "jewellery", "accessories")])
 _SMALLEST = 0.012  # against the largest item
 
 
@@ -44,7 +48,11 @@ def find_parts(decoded: Decoded, frame: Frame, shape: tuple[int, int]) -> Parts:
     masks = _shares(logits[kept]) * clothes
 
     cells = functional.avg_pool2d(masks, 4).flatten(1)
-    if worn:  # someone's two sleeves, or two shoes, are one item however far apart they are
+    if not worn:
+        paired = torch.isin((cells @ classes[:GROUND].T).argmax(dim=1), _PAIRED)
+        masks = torch.cat([mask[None] if pair else _connected(mask) for mask, pair in zip(masks, paired, strict=True)])
+        cells = functional.avg_pool2d(masks, 4).flatten(1)
+    else:  # someone's two sleeves, or two shoes, are one item however far apart they are
         same = functional.one_hot((cells @ classes[:GROUND].T).argmax(dim=1).unique(return_inverse=True)[1]).T.float()
         masks, cells = torch.einsum("gi,ihw->ghw", same, masks), same @ cells
     types = functional.normalize(cells @ classes[:GROUND].T, p=1).clamp(min=1e-4).log()
@@ -68,6 +76,16 @@ def _group(kernels: Tensor, embeddings: Tensor, covered: Tensor) -> Tensor:
         chosen = same[((same @ free) * free).argmax()]
         group[seeds], free = chosen * free, (1 - chosen) * free
     return groups[groups.sum(dim=1) > 0.7]
+
+
+def _connected(mask: Tensor) -> Tensor:
+    """Large areas that do not touch are separate items, however alike they look."""
+    areas, _ = ndimage.label(mask.numpy() > 0.5)
+    sizes = np.bincount(areas.ravel(), minlength=2)[1:]
+    if len(large := 1 + np.flatnonzero(sizes > _SEPARATE * sizes.max())) < 2:
+        return mask[None]
+    nearest = ndimage.distance_transform_edt(~np.isin(areas, large), return_distances=False, return_indices=True)
+    return mask * torch.from_numpy(areas[tuple(nearest)] == large[:, None, None])
 
 
 def _shares(logits: Tensor) -> Tensor:

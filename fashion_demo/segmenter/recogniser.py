@@ -55,8 +55,8 @@ class Recogniser(nn.Module):
         return grouped.logsumexp(dim=2).log_softmax(dim=1)
 
     def prior(self, pooled: Tensor) -> Tensor:
-        """What the probe adds to. SigLIP is too sure of itself, so it counts by half."""
-        return self.zero_shot(pooled)[:, :-1] / 2
+        """What the probe adds to."""
+        return self.zero_shot(pooled)[:, :-1]
 
     def forward(self, pooled: Tensor, first_opinions: Tensor, worn: Tensor) -> Tensor:
         """The classes' probabilities. `first_opinions` are the decoder's log-probabilities of each type."""

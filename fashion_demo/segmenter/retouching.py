@@ -18,13 +18,16 @@ _CRUMB = 30  # pixels
 
 
 def retouch(segmenter: Segmenter, cutout: Cutout, x: float, y: float) -> Mask:
-    """The part is another item that the segmenter found there, or else what looks like that place and joins it."""
+    """The part is the item or the ground that the segmenter found there, or else what joins and is like that place."""
     mask = cutout.mask
     row, column = (min(length - 1, int(share * length)) for share, length in zip((y, x), mask.shape, strict=True))
     inside = mask > 127
     removing = inside[row, column]
     open_ = inside if removing else ~inside
-    items = [own > 127 for own in segmenter.parts([cutout.photo])[0].masks.numpy() if own[row, column] > 127]
+    found = segmenter.parts([cutout.photo])[0].masks.numpy() > 127
+    ground = ~found.any(axis=0)
+    mostly_ground = len(found) and (inside & ground).sum() > 0.3 * inside.sum()
+    items = [own for own in (*found, *[ground] * bool(removing and mostly_ground)) if own[row, column]]
     if items and (not removing or (inside & ~items[0]).sum() > 0.2 * inside.sum()):
         part = items[0] & open_
     else:
