@@ -41,6 +41,7 @@ class Item:
     description: str | None
     traits: Traits
     corrections: Corrections = field(repr=False)  # the traits that she gave
+    level_chances: Tensor = field(repr=False)  # (2, 5): of each formality and each warmth; certain where corrected
     digest: str = field(repr=False)  # of the photo and the mask
     photo_digest: str = field(repr=False)
     mask_levels: Mask = field(repr=False)

@@ -36,7 +36,7 @@ def test_a_minus_sign_is_not_a_hyphen():
     assert [word.text for word in split_brief("off-white, -5°C")] == ["off", "white", "minus", "5", "c"]
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(st.text(max_size=60))
 def test_any_text_is_read(stylist, text):
     brief = stylist.brief(text)

@@ -30,12 +30,14 @@ class ItemEncoder:
         }
         # The median, which for a scale is less often far out than the likeliest value.
         read |= {trait: 1 + int((chances[trait].cumsum(dim=1) < 0.5).sum()) for trait in ("formality", "warmth")}
+        corrected = self.reader.corrected(chances, corrections)
         return Item(
             name=cutout.photo.name,
             type=type_,
             description=description,
             traits=Traits(**read | corrections),  # type: ignore[arg-type]
             corrections=corrections,
+            level_chances=torch.cat([corrected["formality"], corrected["warmth"]]),
             digest=cutout.digest,
             photo_digest=cutout.photo.digest,
             mask_levels=cutout.mask,

@@ -49,8 +49,7 @@ def capsule[Key: Hashable](rack: Rack[Key], count: int, brief: Brief) -> Capsule
     count, starts = min(count, len(firsts)), np.searchsorted(kept, firsts[:_STARTS])
     chosen = looks[max((_grown(looks, merits, clothes, start, count) for start in starts), key=worth)]
     rows = np.unique(chosen[chosen != EMPTY])
-    completions = sorted(map(pool.completion, chosen), key=lambda completion: -completion.score)
-    return Capsule([pool.candidates[row].entry.key for row in rows], completions)
+    return Capsule([pool.candidates[row].entry.key for row in rows], pool.completions(chosen))
 
 
 def _grown(looks: Looks, merits: np.ndarray, clothes: np.ndarray, start: int, count: int) -> np.ndarray:

@@ -26,7 +26,8 @@ GOOD = 70  # the score of a look that is fit to wear
 
 _HOPELESS = 55  # adding items does not mend a look that scores less
 _MISS_COST = 30  # points, for each step by which a look misses the brief
-_SAME_COLOUR_COST = 3  # for each better item of its colour, so that a shortlist is not all black
+_SAME_COLOUR_COST = 1  # for each better item of its colour, so that a shortlist is not all black
+_SURE = 0.15  # the most doubt about an item that a look could do without
 _PAIRS_AT_ONCE = 50_000
 
 
@@ -40,7 +41,12 @@ class Completion[Key]:
 class Candidate[Key: Hashable](NamedTuple):
     entry: Entry[Key]
     misses: int
+    doubt: float
     cost: float
+
+    @property
+    def is_sure(self) -> bool:
+        return not self.misses and self.doubt < _SURE
 
 
 def shortlist[Key: Hashable](
@@ -61,7 +67,7 @@ def shortlist[Key: Hashable](
         return []
     rows = np.flatnonzero(allowed & (fit.misses == fit.misses[allowed].min()))
     if len(rows) > size:
-        merits = -fit.costs[rows] / 2 - np.array([costs.get(digest, 0) for digest in group.digests[rows].tolist()])
+        merits = -fit.costs[rows] - np.array([costs.get(digest, 0) for digest in group.digests[rows].tolist()])
         if partners:
             others, step = stacked(partners), _PAIRS_AT_ONCE // len(partners)
             pairs = (scorer.pair_terms(part, others)[:, :, None] for part in group.vectors[rows].split(step))
@@ -72,7 +78,7 @@ def shortlist[Key: Hashable](
             same = group.colour[rows] == colour
             merits[same] -= _SAME_COLOUR_COST * np.arange(same.sum())
         rows = rows[np.argsort(-merits, kind="stable")[:size]]
-    return [Candidate(group.entries[row], int(fit.misses[row]), float(fit.costs[row])) for row in rows]
+    return [Candidate(group.entries[row], fit.misses[row], fit.doubts[row], fit.costs[row]) for row in rows]
 
 
 def stacked(embeddings: Iterable[Embedding]) -> Tensor:
@@ -122,8 +128,7 @@ class Pool[Key: Hashable]:
 
     def merits(self, looks: Looks, scores: np.ndarray) -> np.ndarray:
         """What ranks looks: the score, less the distance from the brief."""
-        cost = self.costs[looks].sum(axis=1) / (looks != EMPTY).sum(axis=1).clip(1)
-        return scores - cost - _MISS_COST * self.misses(looks)
+        return scores - self.costs[looks].sum(axis=1) - _MISS_COST * self.misses(looks)
 
     def nearest_good(self, looks: Looks, scores: np.ndarray) -> np.ndarray:
         """Which looks are fit to wear and, among those, miss the brief least."""
@@ -165,7 +170,13 @@ class Pool[Key: Hashable]:
         merits = (self.merits(grown, scores) - 100 * (scores < GOOD)).reshape(len(looks), len(rows)) - costs
         return grown[np.arange(len(looks)) * len(rows) + merits.argmax(axis=1)]
 
-    def completion(self, look: Rows, unlisted: int = EMPTY) -> Completion[Key]:
+    def completions(self, looks: Iterable[Rows], unlisted: int = EMPTY) -> list[Completion[Key]]:
+        """The best for the brief first, going by their scores, clothes, shoes and needed coats."""
+        counted = self._needed | np.isin(self.types, suitability.CLOTHES)
+        found = [(self._completion(look, unlisted), (self.costs * counted)[look].sum()) for look in looks]
+        return [own for own, _ in sorted(found, key=lambda pair: pair[1] - pair[0].score)]
+
+    def _completion(self, look: Rows, unlisted: int) -> Completion[Key]:
         score = float(self.scores(look[None])[0])
         keys = [self.candidates[row].entry.key for row in look if row not in (EMPTY, unlisted)]
         return Completion(keys, score, bool(score >= GOOD and self.misses(look[None])[0] == 0))

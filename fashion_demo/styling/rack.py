@@ -30,6 +30,7 @@ class Entry[Key: Hashable]:
     pattern: str
     formality: int
     warmth: int
+    level_chances: np.ndarray  # of each formality and each warmth
 
 
 class Group[Key: Hashable]:
@@ -42,6 +43,7 @@ class Group[Key: Hashable]:
         self.colour = np.array([COLOURS.index(entry.colour) for entry in self.entries])
         self.formality = np.array([entry.formality for entry in self.entries])
         self.warmth = np.array([entry.warmth for entry in self.entries])
+        self.level_chances = np.array([entry.level_chances for entry in self.entries])
 
     @cached_property
     def vectors(self) -> Tensor:
@@ -80,8 +82,8 @@ class Rack[Key: Hashable]:
         """Search finds the item by `names`, by its file's name, and by its key if that is text."""
         traits, pooled = item.traits, torch.nn.functional.normalize(item.features.pooled.float(), dim=0).half()
         called = {plain(name) for name in (key, item.name, PurePath(item.name).stem, *names) if isinstance(name, str)}
-        description, levels = plain(item.description or ""), (traits.formality, traits.warmth)
-        embedding = self.scorer.embed(item)
+        embedding, description = self.scorer.embed(item), plain(item.description or "")
+        levels = traits.formality, traits.warmth, item.level_chances.detach().numpy()
         self.put(Entry(key, embedding, pooled, description, tuple(called), traits.colour, traits.pattern, *levels))
 
     def put(self, entry: Entry[Key]) -> None:

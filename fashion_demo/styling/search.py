@@ -12,8 +12,8 @@ from torch import Tensor
 from fashion_demo.styling.rack import Entry, Rack, plain
 
 # In cosines. A photo is near if it passes the floor and is not far behind the nearest one.
-_TEXT_FLOOR, _TEXT_LAG = 0.055, 0.04
-_PHOTO_FLOOR, _PHOTO_LAG = 0.6, 0.35
+_TEXT_FLOOR, _TEXT_LAG = 0.046, 0.04
+_PHOTO_FLOOR, _PHOTO_LAG = 0.6, 0.25
 _WORD_BONUS = 0.04  # times the share of the query's words in the description; a good photo match leads by as much
 _NO_MATCH, _PART_OF_NAME, _ALL_WORDS, _DESCRIPTION, _NAME = range(5)
 

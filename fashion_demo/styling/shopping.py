@@ -67,8 +67,7 @@ def gaps[Offer: Hashable, Key: Hashable](
         served.update(partners_of(row))
         had.add(_style(entry := pool.candidates[row].entry))
         looks = unlocked.pop(row)
-        shown = sorted((pool.completion(look, row) for look in looks[:_LOOKS_SHOWN]), key=lambda look: -look.score)
-        found.append(Gap(entry.key, len(looks), shown))
+        found.append(Gap(entry.key, len(looks), pool.completions(looks[:_LOOKS_SHOWN], row)))
     return sorted(found, key=lambda gap: -gap.unlocks)
 
 

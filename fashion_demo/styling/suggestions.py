@@ -21,10 +21,10 @@ SHORTLISTS = frozendict(
     {"tops": 40, "bottoms": 32, "all-body": 24, "shoes": 20, "outerwear": 16, "bags": 12, "jewellery": 8}
 )
 # In points, what each earlier use costs an item. Without it, one pair of jeans would be in every look.
-_REUSE = frozendict({"tops": 8, "bottoms": 6, "all-body": 14})
-_OTHER_REUSE = 3
+_REUSE = frozendict({"tops": 3, "bottoms": 2, "all-body": 5})
+_OTHER_REUSE = 1
 _SAME_CLOTHES = 100
-_EXTRA_MAY_COST = 2  # a bag finishes a look, even if it takes a little from the score
+_BAG_MAY_COST = 2  # a bag finishes a look, even if it takes a little from the score
 _MOST_CLOTHES, _FIRST_TRY, _SWAPS_AT_ONCE = 500, 24, 1000
 
 
@@ -65,7 +65,7 @@ def swaps[Key: Hashable](
     scores = torch.cat([scored(part) for part in group.vectors[rows].split(_SWAPS_AT_ONCE)]).numpy()
     before = float(scored(outfit[index].vector[None])) if before is None else before
     better = np.flatnonzero((scores > before) | (must_go & (scores >= GOOD)))
-    merits = scores[better] - fit.costs[rows[better]] / len(outfit)
+    merits = scores[better] - fit.costs[rows[better]]
     best = better[np.argsort(-merits, kind="stable")[:count]]
     found = [Swap(group.entries[rows[n]].key, float(scores[n]), float(scores[n]) - before) for n in best]
     return sorted(found, key=lambda swap: -swap.score)
@@ -99,7 +99,7 @@ def complete[Key: Hashable](
     if (good := pool.nearest_good(looks, scores)).any() or history.looks:
         looks, scores = looks[good], scores[good]
     found = _varied(pool, looks, pool.merits(looks, scores), history, count, brief)
-    return sorted(map(pool.completion, found), key=lambda completion: -completion.score)
+    return pool.completions(found)
 
 
 def essentials[Key: Hashable](pool: Pool[Key], most_clothes: int) -> Looks:
@@ -163,14 +163,14 @@ def _shown_clothes[Key: Hashable](pool: Pool[Key], looks: Looks, history: _Histo
 
 
 def _with_extras[Key: Hashable](pool: Pool[Key], looks: Looks, reuse: np.ndarray, brief: Brief) -> Looks:
-    """Adds a jacket, a bag and jewellery, each only where one suits the brief and does the look no harm."""
+    """Adds a jacket, a bag and jewellery, each only where one surely suits the brief and does the look no harm."""
     for type_ in ("outerwear", "bags", "jewellery"):
-        rows = np.array([row for row in pool.rows(type_) if not pool.candidates[row].misses], int)
+        rows = np.array([row for row in pool.rows(type_) if pool.candidates[row].is_sure], int)
         if type_ in pool.needs or (type_ == "outerwear" and brief.warmth in (1, 2)) or not len(rows):
             continue
         before, looks = pool.scores(looks), pool.with_best(looks, rows, reuse[rows])
         after = pool.scores(looks)
-        allowance = 0 if type_ == "outerwear" else _EXTRA_MAY_COST
+        allowance = _BAG_MAY_COST if type_ == "bags" else 0
         harmed = (after < before - allowance) | ((after < GOOD) & (before >= GOOD))
         looks[harmed & pool.has_pair(looks[:, :-1]), -1] = EMPTY
     return looks

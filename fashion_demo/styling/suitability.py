@@ -12,32 +12,34 @@ from fashion_demo.taxonomy import COLOURS, FORMALITY, WARMTH
 CLOTHES = ("tops", "bottoms", "all-body")
 _ANY_WEATHER, _COAT_WEATHER = 3, 4
 
-# In points of the score: what an item costs for each step from the brief, and gains for a wanted colour.
-_FORMALITY_STEP, _WARMTH_STEP, _WANTED_COLOUR = 14, 8, 24
+_LEVELS = np.array(list(FORMALITY))
+
+# In points of the score: what an item costs for each step from the brief and for each one beyond what the brief allows,
+# and what it gains for a wanted colour.
+_FORMALITY_STEP, _WARMTH_STEP, _STEP_TOO_FAR, _WANTED_COLOUR = 3, 1.5, 20, 8
 
 
 class Fit(NamedTuple):
     """One value for each item of a group."""
 
     misses: np.ndarray  # steps beyond what the brief allows; 0 where the item suits it
+    doubts: np.ndarray  # the misses to expect, given that its traits may be misread
     costs: np.ndarray  # ranks the items that suit it
 
 
 def fit(group: Group[Any], brief: Brief) -> Fit:
     """An item suits a brief when it is within one step of its formality and warmth, and in no avoided colour."""
-    misses, costs = np.zeros(len(group.entries), int), np.zeros(len(group.entries))
-    if brief.formality:
-        steps = abs(group.formality - brief.formality)
-        misses += (steps - 1).clip(0)
-        costs += _FORMALITY_STEP * steps
-    if brief.warmth:
-        steps = abs(group.warmth - brief.warmth)
-        all_year = (group.warmth == _ANY_WEATHER) & (group.type != "outerwear")  # jeans are; a light jacket is not
-        misses += (steps - 1).clip(0) * ~all_year
-        costs += _WARMTH_STEP * steps
-    misses += _coloured(group, brief.avoid)
+    # Each has a row for formality and one for warmth, with a value for each level.
+    steps = np.array([abs(_LEVELS - level) if level else 0 * _LEVELS for level in (brief.formality, brief.warmth)])
+    too_far = (steps - 1).clip(0)
+    if group.type != "outerwear":  # jeans do for any weather; a light jacket does not
+        too_far[1, _ANY_WEATHER - 1] = 0
+    misses = too_far[0, group.formality - 1] + too_far[1, group.warmth - 1] + _coloured(group, brief.avoid)
+    doubts = (group.level_chances * too_far).sum(axis=(1, 2))
+    costs = (group.level_chances * steps * [[_FORMALITY_STEP], [_WARMTH_STEP]]).sum(axis=(1, 2))
     costs -= _coloured(group, brief.colours) * _WANTED_COLOUR * (1 if group.type in CLOTHES else 0.5)
-    return Fit(misses, costs)
+    places = 2 if group.type == "all-body" else 1  # so that a dress compares with a top and a bottom
+    return Fit(misses, doubts, places * costs + _STEP_TOO_FAR * doubts)
 
 
 def needs(brief: Brief) -> tuple[str, ...]:
@@ -61,6 +63,8 @@ def lacks(rack: Rack[Any], brief: Brief, worn: Collection[str] = ()) -> list[str
     ways = [[type_ for type_ in way if type_ not in met] for way in ways_to_dress(worn)]
     wanting = [*(ways[0] if all(ways) else ()), *(type_ for type_ in needs(brief) if type_ not in met)]
     names = {"tops": "tops", "bottoms": "trousers or skirts", "shoes": "shoes", "outerwear": "coats or jackets"}
+    if ways == [["tops", "bottoms"], ["all-body"]]:
+        wanting, names = ["all-body", *wanting], names | {"all-body": "dresses"}
     found = [f"There are no {names[type_]}{_purpose(groups.get(type_), brief)}." for type_ in wanting]
     if brief.colours and not any((rows & _coloured(groups[t], brief.colours)).any() for t, rows in suiting.items()):
         found.append(f"Nothing that suits the brief is {colour_names(brief.colours)}.")
