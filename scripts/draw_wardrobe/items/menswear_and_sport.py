@@ -168,9 +168,9 @@ def white_beach_dress(s: Sketch) -> None:
     b.sleeves(s, b.SHORT, cloth)
     b.inside(s, cloth, 52, 150)
     b.gathered_skirt(s, "112,270 134,400 158,560", cloth, 7)
-    s.line([across("0,540 80,535 154,520"), across("0,524 80,519 152,504")], f.COBALT, 6, 0.9, "0.1 11")
+    s.line(across("0,540 80,535 154,520") + "|" + across("0,524 80,519 152,504"), f.COBALT, 6, 0.9, "0.1 11")
     b.bodice(s, "0,130! 30,70 52,0! 130,27! 121,100 122,170 112,276! 0,282", cloth, 116, 276)
-    s.line([across("0,150! 40,76 64,4"), across("0,168! 50,82 75,8")], f.COBALT, 6, 0.9, "0.1 11")
+    s.line(across("0,150! 40,76 64,4") + "|" + across("0,168! 50,82 75,8"), f.COBALT, 6, 0.9, "0.1 11")
     s.cord(across("0,280 112,274"), f.COBALT, 4)
     for _ in s.both():
         s.cord("0,280 14,320 18,380", f.COBALT, 4)
