@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
@@ -78,8 +78,8 @@ def _read(connection: Connection, owner: str, client: str) -> list[StoredLookboo
     order = connection.scalars(select(looks.c.id).filter_by(**mine).order_by(looks.c.position)).all()
     books = []
     for row in connection.execute(select(lookbooks).filter_by(**mine).order_by(lookbooks.c.created)):
-        values, chosen = {column.name: getattr(row, column.name) for column in fields(StoredLookbook)}, set(row.looks)
-        books.append(StoredLookbook(**values | {"looks": [id_ for id_ in order if id_ in chosen]}))
+        chosen = set(row.looks)
+        books.append(StoredLookbook(row.id, row.name, row.stylist, [id_ for id_ in order if id_ in chosen], row.scores))
     return books
 
 

@@ -185,7 +185,7 @@ def lookbooks(visit: Visit) -> list[Json]:
 
 def add_lookbook(visit: Visit, name: str, looks: list[str], stylist: str = "", scores: bool = False) -> Json:
     """Make a lookbook of some saved looks."""
-    signed = {"stylist": text} if (text := checked_text(stylist, MAX_NAME, "name")) else {}
+    signed: Json = {"stylist": text} if (text := checked_text(stylist, MAX_NAME, "name")) else {}
     book = books.add_lookbook(*visit.scope, name, [visit.look(id_).id for id_ in looks])
     books.change_lookbook(*visit.scope, book.id, scores=scores, **signed)
     return next(found for found in lookbooks(visit) if found["id"] == book.id)

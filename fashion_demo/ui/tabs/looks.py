@@ -1,6 +1,6 @@
 """Saved looks, and the lookbooks that hold them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from fashion_demo.store import lookbooks
 from fashion_demo.store import looks as stored
@@ -36,7 +36,8 @@ def turn_looks_page(turn: Turn, page: int) -> None:
 @action
 def annotate_look(turn: Turn, id: str, field: Literal["name", "note"], value: str) -> None:
     if value.strip() or field == "note":  # an emptied name is on its way to another
-        stored.annotate_look(*turn.visit.scope, id, **{field: value})
+        values: dict[str, Any] = {field: value}
+        stored.annotate_look(*turn.visit.scope, id, **values)
         turn.visit.reload()
         turn.confirm("Look")
 
@@ -78,7 +79,8 @@ def add_lookbook(turn: Turn) -> None:
 @action
 def label_lookbook(turn: Turn, id: str, field: Literal["name", "stylist"], value: str) -> None:
     if value.strip() or field == "stylist":
-        lookbooks.change_lookbook(*turn.visit.scope, id, **{field: value})
+        values: dict[str, Any] = {field: value}
+        lookbooks.change_lookbook(*turn.visit.scope, id, **values)
         turn.confirm("Lookbook")
 
 

@@ -32,7 +32,7 @@ _EVIDENCE = _palette(
 def attention(weights: Map, box: tuple[float, ...] = _WHOLE) -> Image.Image:
     """Of the whole photo, or of a box given in fractions of it."""
     levels = np.asarray(_softened(weights / weights.max(), box), np.uint16)
-    return _coloured(Image.fromarray((levels * 255 // max(1, levels.max())).astype(np.uint8)), _ATTENTION)
+    return _coloured(Image.fromarray((levels * 255 // max(1, int(levels.max()))).astype(np.uint8)), _ATTENTION)
 
 
 def attention_url(weights: Map, box: tuple[float, ...] = _WHOLE) -> str:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from fashion_demo.captions.writer import Caption
 from fashion_demo.errors import InputError, StoreError
@@ -62,7 +62,8 @@ def correct(visit: Visit, ref: str, part: Part, text: str) -> None:
     summary, own = written.summary(), checked_text(text, MAX_NOTE, "caption")
     own = None if own == summary[part] else own
     if own != getattr(kept, part):
-        change_caption(*visit.scope, ref, written=summary, source=kept.source, **{part: own})
+        values: dict[str, Any] = {"written": summary, "source": kept.source, part: own}
+        change_caption(*visit.scope, ref, **values)
         details = {name: (kept.corrections | {part: own}).get(other) or "" for other, name in _VOTED_AS.items()}
         visit.vote(visit.case("caption", [ref]), False, None, None, summary, **details)
 
