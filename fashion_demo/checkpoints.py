@@ -19,6 +19,7 @@ from fashion_demo.files import replacing
 
 FORMAT = 2
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
+_STEP = ".step"  # beside a matrix that is stored in eight bits: the size of a step in each row
 
 type Weights = dict[str, Tensor]
 type ModelSource = str | os.PathLike[str]
@@ -37,6 +38,7 @@ class Checkpoint(nn.Module):
 
     kind: ClassVar[str]
     config_type: ClassVar[type]
+    in_eight_bits: ClassVar[tuple[str, ...]] = ()  # the endings of large matrices' names, to keep the file small
 
     def __init__(self, config: Any) -> None:
         super().__init__()
@@ -77,6 +79,9 @@ class Checkpoint(nn.Module):
     def save(self, folder: Path) -> None:
         # Half precision halves the file. Buffers hold statistics, which need their full range.
         weights = self.state_dict() | {name: value.detach().half() for name, value in self.named_parameters()}
+        for name in [name for name in weights if name.endswith(self.in_eight_bits)]:
+            weights[name + _STEP] = step = weights[name].float().abs().amax(dim=1, keepdim=True).clamp(min=1e-8) / 127
+            weights[name] = (weights[name] / step).round().char()
         with replacing(folder / WEIGHTS) as draft:
             tensors = {name: value.cpu().contiguous() for name, value in weights.items()}
             save_file(tensors, draft, {"encoders": self._encoders_key})
@@ -110,6 +115,8 @@ class Checkpoint(nn.Module):
         weights = load_file(folder / WEIGHTS)
         if not all(value.isfinite().all() for value in weights.values()):
             raise ValueError("some of its weights are not numbers")
+        for name in [name.removesuffix(_STEP) for name in weights if name.endswith(_STEP)]:
+            weights[name] = weights[name] * weights.pop(name + _STEP)
         if settings["format"] == 1:
             config, weights = cls.upgrade(settings, weights)
         else:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuild the segmenter, the outfit and caption models, and the docs' plots. Usage: scripts/train_shipped.sh DATA [STEP...]
+# Rebuild the segmenter, the outfit and caption models, and their cards. Usage: scripts/train_shipped.sh DATA [STEP...]
 # DATA holds the folders that docs/models.md lists. The steps are the functions below, by default all in order.
 set -euo pipefail
 given=$(realpath "$1")
@@ -13,7 +13,7 @@ for folder in labels/*/; do cp -rT "$folder" "$data/more-$(basename "$folder")";
 
 fashion() { python -m fashion_demo "$@"; }
 
-# The match and the attribute captioner are those of release 0.1, which its own copy of this script trains.
+# The matches and the attribute captioner are those of release 0.1, which its own copy of this script trains.
 released=tests/fixtures/format-1
 
 segmenter() {
@@ -35,12 +35,12 @@ Zalando's catalogue, and styles are by the authors of ivansmith7795/clothing-sty
 }
 
 figures() {
-  fashion evaluate "$data"/{street,phone-photos,styling,mango,hm-outfits,boutique,style-notes,dress-styles,dresses-worn} \
-    --record --plot docs/images/looks.png
+  fashion evaluate "$data"/{street,phone-photos,styling,mango,hm-outfits,boutique,style-notes,dress-*,dresses-worn} \
+    --record
 }
 
 fusions() {
-  python -m scripts.compare_fusions "$data"/{mango,hm-outfits} --seeds 1 --save checkpoints --credits "$outfit_credits"
+  for folder in checkpoints/outfits-*; do fashion evaluate "$data/mango" --quick --record --fusion-model "$folder"; done
 }
 
 study() { python -m scripts.study_transfer "$data/style-notes"; }

@@ -36,6 +36,7 @@ class CaptionConfig:
 class CaptionModel(Checkpoint):
     kind = "caption"
     config_type = CaptionConfig
+    in_eight_bits = ("encoder.summarise.1.weight",)
     config: CaptionConfig
 
     def __init__(self, config: CaptionConfig) -> None:

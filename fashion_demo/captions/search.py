@@ -52,7 +52,7 @@ def beam_search(captioner: Captioner, context: Context, width: int) -> list[Draf
     return sorted(finished or beams, key=lambda draft: -draft.log_probability)
 
 
-def by_consensus(drafts: Sequence[Draft], word_bonus: float = 0.6, temperature: float = 4.0) -> list[Draft]:
+def by_consensus(drafts: Sequence[Draft], word_bonus: float, temperature: float = 4.0) -> list[Draft]:
     """The drafts, led by the one that shares most phrases with the likely ones (minimum Bayes risk).
 
     The single likeliest caption is usually the shortest and says least.
@@ -61,7 +61,8 @@ def by_consensus(drafts: Sequence[Draft], word_bonus: float = 0.6, temperature: 
     top = scores.topk(min(len(drafts), 16))
     drafts = [drafts[index] for index in top.indices]
     phrases = [_phrases(draft.tokens) for draft in drafts]
-    overlap = torch.tensor([[len(a & b) / max(len(a), len(b)) for b in phrases] for a in phrases])
+    lengths = torch.tensor([len(draft.tokens) for draft in drafts])  # so a phrase that is said twice counts once
+    overlap = torch.tensor([[len(a & b) for b in phrases] for a in phrases]) / lengths.maximum(lengths[:, None])
     agreement = overlap @ (top.values / temperature).softmax(dim=0)
     return [drafts[index] for index in agreement.argsort(descending=True, stable=True)]
 

@@ -18,6 +18,7 @@ from fashion_demo.errors import InputError
 
 _ALTERNATIVES = 3
 _BEAMS = 6
+_WORD_BONUS = 0.6  # for a list of details; a sentence for a look is long enough, and would only repeat itself
 _IN_SEASON = 0.25  # the probability of the summer or winter look
 
 
@@ -49,7 +50,8 @@ class Caption:
 @torch.no_grad()
 def write(captioner: Captioner, inputs: Inputs, hints: Tensor, look: int = 0) -> list[Draft]:
     """Captions of one photo, best first."""
-    return by_consensus(beam_search(captioner, captioner.context(inputs, hints, torch.tensor([look])), _BEAMS))
+    bonus = 0.0 if captioner.config.looks else _WORD_BONUS
+    return by_consensus(beam_search(captioner, captioner.context(inputs, hints, torch.tensor([look])), _BEAMS), bonus)
 
 
 class Writer:

@@ -26,7 +26,7 @@ def record_results(model: Checkpoint, data: str, figures: Figures) -> None:
 def write_card(model: Checkpoint, folder: Path) -> None:
     task = _TASKS[model.kind]
     results = [
-        EvalResult(task, data, data, name, round(value, 4), metric_name=label, dataset_split="test")
+        EvalResult(task, data, data, name, round(float(value), 4), metric_name=label, dataset_split="test")
         for data, figures in model.record.results.items()
         for (name, value), (label, _) in zip(figures.items(), shown(figures), strict=True)
     ]
