@@ -182,7 +182,7 @@ def test_on_a_phone_all_that_she_acts_on_is_in_view(browser, server, width, sche
         assert me.in_view(".board .flatlay")
         me.click("Save all")
         me.press("[data-look] .card", 4)
-        assert me.in_view(".board .flatlay")
+        expect(me(".board .flatlay")).to_be_in_viewport(ratio=0.99)  # once the other tab has been drawn
         for name in ("Fill in the blank", "Looks", "About", "Outfit", "Caption"):
             me.tab(name)
             assert me.page.evaluate("document.documentElement.scrollWidth") <= width
