@@ -177,7 +177,7 @@ class Stylist:
         """A wardrobe to search again and again. Items given here have their index as their key."""
         rack: Rack[Any] = Rack(self.scorer)
         for index, item in enumerate(items if isinstance(items, Iterable) else [items]):
-            rack.add(index, *self._checked([item], 1, 1, "A wardrobe", "piece"))
+            rack.add(index, self._checked([item], 1, 1, "A wardrobe", "piece")[0])
         return rack
 
     def brief(self, text: str) -> Brief:

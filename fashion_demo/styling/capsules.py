@@ -47,7 +47,7 @@ def capsule[Key: Hashable](rack: Rack[Key], count: int, brief: Brief) -> Capsule
         return float(merits[chosen].mean() - _ITEM_COST * len(set(looks[chosen].flat) - {EMPTY}))
 
     count, starts = min(count, len(firsts)), np.searchsorted(kept, firsts[:_STARTS])
-    chosen = looks[max((_grown(looks, merits, clothes, start, count) for start in starts), key=worth)]
+    chosen = looks[max((_grown(looks, merits, clothes, int(start), count) for start in starts), key=worth)]
     rows = np.unique(chosen[chosen != EMPTY])
     return Capsule([pool.candidates[row].entry.key for row in rows], pool.completions(chosen))
 
