@@ -26,6 +26,7 @@ app.command("import")(models.import_)
 app.command()(models.train)
 app.command()(models.evaluate)
 app.command()(pilot.feedback)
+app.command()(pilot.adapt)
 app.command()(pilot.publish)
 
 

@@ -14,6 +14,8 @@ from fashion_demo.cli.options import CaptionModel, DatabaseUrl, FusionModel, Jso
 from fashion_demo.errors import InputError, StoreError
 from fashion_demo.files import replacing
 lazy from fashion_demo.pilot import publishing, report
+lazy from fashion_demo.pilot.adaptation import learning
+lazy from fashion_demo.pilot.adaptation.saved import Adaptations
 lazy from fashion_demo.pilot.mirror import Mirror
 lazy from fashion_demo.pilot.replay import replay as replay_votes
 lazy from fashion_demo.pilot.settings import Settings
@@ -21,6 +23,8 @@ lazy from fashion_demo.pilot.space import plan
 lazy from fashion_demo.pilot.training_set import training_files
 lazy from fashion_demo.store.database import Store
 lazy from fashion_demo.store.votes import Vote, list_votes
+lazy from fashion_demo.stylist import Stylist
+lazy from fashion_demo.training.cards import write_card
 lazy from fashion_demo.ui.server.launch import run
 
 _Mirror = Annotated[str | None, Option(help="Work on the store of the Space that this Hub dataset mirrors.")]
@@ -97,6 +101,49 @@ def feedback(
             show(cases, map(_replayed, cases), as_json)
         else:
             _show_agreement(votes, as_json)
+
+
+def adapt(
+    use: Annotated[
+        bool, Option("--use", help="Switch every server to the adapted models, if they are better.")
+    ] = False,
+    switch_to: Annotated[
+        str | None, Option(help='Adapt nothing, and switch to the adaptation with this id, or to "original".')
+    ] = None,
+    out: Annotated[Path | None, Option(help="Also write the better models to a new folder, as checkpoints.")] = None,
+    fusion_model: FusionModel = None,
+    caption_model: CaptionModel = None,
+    segmenter: Segmenter = None,
+    database_url: DatabaseUrl = None,
+    mirror: _Mirror = None,
+    as_json: Json = False,
+) -> None:
+    """Adapt the models to all the feedback, and show how they do on what was held back."""
+    if out:
+        _check_new(out)
+    with _opened(database_url, mirror, send=True) as store:
+        adaptations = Adaptations(store, Stylist.load(fusion_model, caption_model, segmenter))
+        if switch_to:
+            adaptations.choose(None if switch_to == "original" else switch_to)
+            return show({"in_use": switch_to}, [f"Every server now uses {switch_to}."], as_json)
+        trials, saved = learning.adapt(adaptations)
+        if saved and use:
+            adaptations.choose(saved)
+        if saved and out:
+            adapted = adaptations.stylist(saved)
+            for name, model in (("outfits", adapted.outfit_model), ("captions", adapted.caption_model)):
+                if model.folder is None:  # or it is the original
+                    model.save(out / name)
+                    write_card(model, out / name)
+    lines = []
+    for trial in trials:
+        lines.append(f"{trial.part}, from {trial.examples:,} examples. {trial.verdict}")
+        lines += [f"  {own.name}: {own.before:.0%} before, {own.after:.0%} after" for own in trial.measures]
+    if saved:
+        lines.append(f"Saved as {saved}. " + ("It is in use." if use else f"To use it: adapt --switch-to {saved}"))
+    else:
+        lines.append("No better than the models in use, so nothing was saved.")
+    show({"adaptation": saved, "in_use": bool(saved and use), "parts": list(map(asdict, trials))}, lines, as_json)
 
 
 def _show_agreement(votes: list[Vote], as_json: bool) -> None:

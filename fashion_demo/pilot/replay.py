@@ -7,6 +7,7 @@ from typing import Any
 
 from fashion_demo.errors import InputError
 from fashion_demo.paths import CHECKPOINTS
+from fashion_demo.pilot.adaptation.saved import Adaptations
 from fashion_demo.store.cases import Case
 from fashion_demo.store.database import Store
 from fashion_demo.store.items import encode, open_photo
@@ -26,7 +27,7 @@ def replay(
     ]
     served = Stylist.load(settings[0], settings[1], settings[2])
     given = Stylist.load(fusion_model, caption_model, settings[2]) if fusion_model or caption_model else served
-    known = cache(partial(_known_stylists, served))
+    known = cache(partial(_known_stylists, store, served))
 
     def chosen(case: Case) -> Stylist:
         if caption_model if case.task == "caption" else fusion_model:
@@ -47,10 +48,17 @@ def replay(
         yield {"id": vote.id, "task": vote.case.task, "agree": vote.agree, "then": vote.output, "now": now} | asked
 
 
-def _known_stylists(served: Stylist) -> list[Stylist]:
+def _known_stylists(store: Store, served: Stylist) -> list[Stylist]:
     compared = filter(None, map(str.strip, os.environ.get("FASHION_DEMO_COMPARE", "").split(",")))
-    bundled = Stylist.load()
-    return [served, *map(served.using, compared), bundled, *map(bundled.using, sorted(CHECKPOINTS.glob("outfits-*")))]
+    bundled, adaptations = Stylist.load(), Adaptations(store, served)
+    adapted = (adaptations.stylist(adaptation.id) for adaptation in adaptations.all())
+    return [
+        served,
+        *adapted,
+        *map(served.using, compared),
+        bundled,
+        *map(bundled.using, sorted(CHECKPOINTS.glob("outfits-*"))),
+    ]
 
 
 def _model(stylist: Stylist, case: Case) -> tuple[str, str]:

@@ -48,7 +48,10 @@ def plan(space: str, fusion_model: Path | None, caption_model: Path | None) -> l
         for name, setting in settings.items()
         if name in folders
     ]
-    inside = [folder for name, folder in sorted(bundled.items()) if name not in settings]
+    # A checkpoint of format 1 takes the parts that it lacks from the bundled outfit or caption model.
+    inside = [
+        folder for name, folder in sorted(bundled.items()) if name in ("outfits", "captions") or name not in settings
+    ]
     data = Repo(f"{space}-data", "dataset", {}, "FASHION_DEMO_MIRROR")
     return [*models, data, Repo(space, "space", _space_files(inside))]
 

@@ -32,7 +32,7 @@ def as_meant(vote: Vote) -> Vote:
 
 def latest(votes: Iterable[Vote]) -> list[Vote]:
     """Each visitor's last word on each question, whichever model it was about. Oldest first."""
-    last = {}
+    last: dict[str, Vote] = {}
     for vote in sorted(votes, key=lambda vote: vote.changed or vote.created):
         question = replace(vote.case, revision="").id(vote.owner)
         last.pop(question, None)

@@ -131,3 +131,14 @@ votes = Table(
     Column("changed", DateTime),
     Column("created", DateTime, nullable=False),
 )
+# The weights that differ from the models' own after adapting to the votes.
+adaptations = Table(
+    "adaptations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("base", Text, nullable=False),  # the revisions of the models that were adapted
+    Column("weights", LargeBinary, nullable=False),
+    Column("report", JSON, nullable=False),
+    Column("chosen", DateTime),  # if it is the one in use
+    Column("created", DateTime, nullable=False),
+)

@@ -16,6 +16,8 @@ from fashion_demo.items import Item
 from fashion_demo.outfits.fusions import PAPER_FUSIONS
 from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.photos import Photo
+from fashion_demo.pilot.adaptation.job import Job
+from fashion_demo.pilot.adaptation.saved import Adaptations
 from fashion_demo.pilot.mirror import Mirror
 from fashion_demo.pilot.settings import Settings
 from fashion_demo.store.clients import Client
@@ -31,6 +33,7 @@ _PICTURES = 1500
 _CAPTIONS = 24  # of up to 3 MB each
 _PAUSE_SECONDS, _MOST_PAUSES = 0.5, 6  # so that reading goes on even in a crowd
 _CATALOG_CHECK_SECONDS = 10
+_CHOICE_CHECK_SECONDS = 5
 
 
 class NeedsType(InputError):
@@ -51,7 +54,10 @@ class Studio:
         listing = read_catalog(settings.catalog or STARTER_WARDROBE)
         self.mirror = Mirror(settings.mirror) if settings.mirror else None
         self.store = self.mirror.store if self.mirror else Store(settings.database_url)
-        self.stylist = Stylist.load(settings.fusion_model, settings.caption_model, settings.segmenter)
+        original = Stylist.load(settings.fusion_model, settings.caption_model, settings.segmenter)
+        self.adaptations = Adaptations(self.store, original)
+        self.adapting = Job(self.adaptations)
+        self.stylist = self.adaptations.in_use()
         others = PAPER_FUSIONS if settings.compare is None else settings.compare
         self.stylists = [self.stylist, *map(self.stylist.using, others)]
         self.examples = [[CATALOG + id_ for id_ in outfit.pieces] for outfit in listing.outfits]
@@ -62,7 +68,8 @@ class Studio:
         self._pictures = lru_cache(maxsize=_PICTURES)(self._draw)
         self._captions = lru_cache(maxsize=_CAPTIONS)(self._write)
         self._wardrobes: OrderedDict[tuple[str, str], Wardrobe] = OrderedDict()
-        self._opening = threading.Lock()
+        self._opening, self._switching = threading.Lock(), threading.Lock()
+        self._followed = time.monotonic()
         self._stopping = threading.Event()
         self._wanted = threading.Event()
         self._reader = threading.Thread(target=self._read_ahead, name="reader", daemon=True)
@@ -77,6 +84,19 @@ class Studio:
         if self.mirror:
             self.mirror.stop()
         self._reader.join()
+
+    def follow_choice(self) -> None:
+        """Use the models that the pilot's lead has chosen, on this server or on another."""
+        with self._switching:
+            if (chosen := self.adaptations.in_use()) is self.stylist:
+                return
+            catalog = Wardrobe(chosen)  # a rack is tied to its scorer
+            for listed in self._listed.values():
+                catalog.offer(WardrobeItem.from_catalog(listed))
+            with self._opening:
+                self.stylist, self.stylists[0], self.catalog = chosen, chosen, catalog
+                self._wardrobes.clear()
+            self._captions.cache_clear()
 
     def wardrobe(self, owner: str, client: Client) -> Wardrobe:
         """As the store now has it, whichever server wrote there."""
@@ -162,6 +182,9 @@ class Studio:
             with self._opening:
                 wardrobes = [*reversed(self._wardrobes.values()), self.catalog]
             try:
+                if time.monotonic() > self._followed + _CHOICE_CHECK_SECONDS:
+                    self._followed = time.monotonic()
+                    self.follow_choice()
                 if wardrobe := next((wardrobe for wardrobe in wardrobes if wardrobe.unread), None):
                     wardrobe.read_some()
                     continue

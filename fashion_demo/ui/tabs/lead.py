@@ -4,10 +4,11 @@ from fashion_demo.errors import InputError
 from fashion_demo.pilot.report import agreement
 from fashion_demo.store.votes import Vote, list_votes
 from fashion_demo.ui.actions import Context, Turn, panel
+from fashion_demo.ui.tabs import adapting
 from fashion_demo.ui.visit import Visit
 from fashion_demo.ui.wardrobe import WardrobeItem
 
-PANELS = ("lead",)
+PANELS = (*adapting.PANELS, "lead")
 
 _SHOWN = 100  # the newest; the download has them all
 

@@ -1,4 +1,4 @@
-"""Clients, lookbooks, masks, traits, one table of captions, and why a vote disagrees.
+"""Clients, lookbooks, masks, traits, one table of captions, adapted models, and why a vote disagrees.
 
 Descriptions stay as they are. Format 1 did not record which of them the page had suggested, and the stylist has
 seen each as her piece's name. Nothing here is random or depends on the time, so two servers that each migrate
@@ -71,6 +71,13 @@ def upgrade() -> None:
     for owner, ids in saved.items():
         book = {"id": hashlib.sha256(ids[0].encode()).hexdigest()[:32], "name": "Lookbook", "looks": ids}
         op.bulk_insert(lookbooks, [book | owners[owner] | {"client": _FIRST, "scores": False}])
+
+    op.create_table(
+        "adaptations",
+        *_required(id=text, base=text, weights=sa.LargeBinary, report=sa.JSON, created=sa.DateTime),
+        *_optional(chosen=sa.DateTime),
+        key("id"),
+    )
 
     added = {
         "pieces": _optional(client=text, mask=text, traits=_JSON),
