@@ -101,7 +101,7 @@ def speed(stylist: Stylist, items: Sequence[Item]) -> dict[str, float]:
 
     small, large, brief = racked(200, "own"), racked(10_000, "offered"), stylist.brief("school run, cold and wet")
     outfit = [next(item for item in items if item.type == type_) for type_ in ("tops", "bottoms", "shoes")]
-    jobs = {
+    jobs: dict[str, partial[object]] = {
         "Five looks from 200": partial(stylist.complete, [], small),
         "Five looks from 200, with coats": partial(stylist.complete, [], small, brief=brief),
         "A capsule from 200": partial(stylist.capsule, small),

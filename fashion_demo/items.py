@@ -14,7 +14,9 @@ lazy from fashion_demo.encoders.frames import Map
 
 type Corrections = frozendict[str, str | int]
 
-_CHOICES = frozendict(colour=COLOURS, pattern=PATTERNS, formality=tuple(FORMALITY), warmth=tuple(WARMTH))
+_CHOICES: frozendict[str, tuple[str | int, ...]] = frozendict(
+    colour=COLOURS, pattern=PATTERNS, formality=tuple(FORMALITY), warmth=tuple(WARMTH)
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Item:
     @property
     def mask(self) -> Map:
         """From 0 to 1, over the whole upright photo."""
-        return self.mask_levels / np.float32(255)
+        return np.divide(self.mask_levels, 255, dtype=np.float32)
 
     @property
     def key(self) -> tuple[str, ...]:

@@ -143,7 +143,7 @@ class Stylist:
         """The mask with the part at this place added, or removed if it was in it."""
         if not all(isinstance(share, Real) and 0 <= share <= 1 for share in (x, y)):
             raise InputError("Give the place as fractions of the photo's width and height, from 0 to 1.")
-        return retouch(self.segmenter, given_cutout(load_photo(photo), mask), x, y) / np.float32(255)
+        return np.divide(retouch(self.segmenter, given_cutout(load_photo(photo), mask), x, y), 255, dtype=np.float32)
 
     def describe(self, item: Item) -> str:
         """A few words to show for an item, such as "navy striped shirt"."""

@@ -18,6 +18,7 @@ from fashion_demo.errors import InputError
 
 _ALTERNATIVES = 3
 _BEAMS = 6
+_INSISTENCE = 0.5, 1.25, 2.0, 3.0  # the look is given more weight only where the dress pulls against it
 _WORD_BONUS = 0.6  # for a list of details; a sentence for a look is long enough, and would only repeat itself
 _IN_SEASON = 0.25  # the probability of the summer or winter look
 
@@ -48,10 +49,12 @@ class Caption:
 
 
 @torch.no_grad()
-def write(captioner: Captioner, inputs: Inputs, hints: Tensor, look: int = 0) -> list[Draft]:
+def write(captioner: Captioner, inputs: Inputs, hints: Tensor, look: int = 0, insistence: float = 0) -> list[Draft]:
     """Captions of one photo, best first."""
     bonus = 0.0 if captioner.config.looks else _WORD_BONUS
-    return by_consensus(beam_search(captioner, captioner.context(inputs, hints, torch.tensor([look])), _BEAMS), bonus)
+    looks = torch.tensor([look])
+    context = captioner.insist(captioner.context(inputs, hints, looks), looks, insistence)
+    return by_consensus(beam_search(captioner, context, _BEAMS), bonus)
 
 
 class Writer:
@@ -90,7 +93,11 @@ class Writer:
             if (extractor := self._extractors[captioner]).key not in known:
                 known[extractor.key] = extractor([cutout])[0]
             number = list(config.looks).index(look) + 1 if look and captioner.config.looks else 0
-            return write(captioner, Inputs.of([known[extractor.key]]), hints, number), known[extractor.key]
+            for insistence in _INSISTENCE:
+                found = write(captioner, Inputs.of([known[extractor.key]]), hints, number, insistence)
+                if not number or look_of_caption(" ".join(found[0].tokens), config.looks) == look:
+                    break
+            return found, known[extractor.key]
 
         styles = drafts(model.transfer)
         looks = chances["look"] if look else self._looks_of(styles[0])

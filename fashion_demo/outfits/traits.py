@@ -32,8 +32,8 @@ _MASK_STRENGTH = 3.0
 
 
 def trait_values(kinds: Kinds) -> dict[str, tuple[str | int, ...]]:
-    values = COLOURS, ("", *COLOURS), PATTERNS, (0, 1, 2), FORMALITY, WARMTH, kinds
-    return dict(zip(TRAITS, map(tuple, values), strict=True))
+    values = COLOURS, ("", *COLOURS), PATTERNS, (0, 1, 2), tuple(FORMALITY), tuple(WARMTH), tuple(kinds)
+    return dict(zip(TRAITS, values, strict=True))
 
 
 class Reading(NamedTuple):

@@ -74,7 +74,7 @@ class Decoder(nn.Module):
         self.cells = nn.Conv2d(96, PERSON + 2 + _EMBEDDING, 1)
         self.embed = nn.Conv2d(32, _EMBEDDING, 1)
         self.clothes = nn.Conv2d(16, 1, 1)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, regions: Tensor, pixels: Tensor) -> Decoded:
         """`pixels` is (photos, 3, height, width), in 0 to 255."""

@@ -70,7 +70,9 @@ def shortlist[Key: Hashable](
         merits = -fit.costs[rows] - np.array([costs.get(digest, 0) for digest in group.digests[rows].tolist()])
         if partners:
             others, step = stacked(partners), _PAIRS_AT_ONCE // len(partners)
-            pairs = (scorer.pair_terms(part, others)[:, :, None] for part in group.vectors[rows].split(step))
+            pairs = (
+                scorer.pair_terms(part, others)[:, :, None] for part in group.vectors[torch.as_tensor(rows)].split(step)
+            )
             merits += torch.cat([scorer.points(terms).mean(dim=1) for terms in pairs]).numpy()
         order = np.argsort(-merits, kind="stable")
         rows, merits = rows[order], merits[order]

@@ -62,7 +62,7 @@ def swaps[Key: Hashable](
     def scored(vectors: torch.Tensor) -> torch.Tensor:
         return scorer.points(torch.cat([scorer.pair_terms(vectors, others), kept.expand(len(vectors), -1, -1)], dim=1))
 
-    scores = torch.cat([scored(part) for part in group.vectors[rows].split(_SWAPS_AT_ONCE)]).numpy()
+    scores = torch.cat([scored(part) for part in group.vectors[torch.as_tensor(rows)].split(_SWAPS_AT_ONCE)]).numpy()
     before = float(scored(outfit[index].vector[None])) if before is None else before
     better = np.flatnonzero((scores > before) | (must_go & (scores >= GOOD)))
     merits = scores[better] - fit.costs[rows[better]]

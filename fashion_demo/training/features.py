@@ -35,7 +35,7 @@ def mirrored(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
 
 
 def on_a_floor(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
-    item = cut_out(cutout.photo.image, cutout.mask / np.float32(255))
+    item = cut_out(cutout.photo.image, np.divide(cutout.mask, 255, dtype=np.float32))
     item = item.rotate(rng.normal(0, 2), Image.Resampling.BICUBIC, expand=True)
     size = np.maximum(np.multiply(item.size, rng.uniform(1.1, 1.5)), 0.8 * max(item.size)).astype(int) + 16
     floor, (left, top) = drawn_backdrop((int(size[0]), int(size[1])), rng), (size - item.size) // 2

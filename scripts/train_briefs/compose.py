@@ -66,7 +66,8 @@ def _mixture(chance: random.Random) -> Example:
             framed = framed.removeprefix("a ").removeprefix("an ").removeprefix("the ")
         clauses.insert(0 if chance.random() < 0.75 else len(clauses), (framed, []))
 
-    text, mentions = "", []
+    text = ""
+    mentions: list[Mention] = []
     for clause, own in clauses:
         text += chance.choice(_JOINS[:7] if mentions else _JOINS) if text else ""
         mentions += [each._replace(start=each.start + len(text), end=each.end + len(text)) for each in own]

@@ -59,6 +59,10 @@ class Captioner(nn.Module):
         """`looks` counts from 1, and 0 leaves the look open. `chosen`, (photos, count), keeps only those regions."""
         raise NotImplementedError
 
+    def insist(self, context: Context, looks: Tensor, extra: float) -> Context:
+        """The context with its look counted so many times more."""
+        return context
+
     def start(self, context: Context) -> State:
         raise NotImplementedError
 

@@ -70,6 +70,9 @@ class Guided(Captioner, name="guided"):
         told = hints[:, : len(self.hint)] @ self.hint + self.look(looks)
         return Context(regions, self.key(regions), summary.float() + told, prior)
 
+    def insist(self, context: Context, looks: Tensor, extra: float) -> Context:
+        return context._replace(summary=context.summary + extra * self.look(looks))
+
     def start(self, context: Context) -> State:
         hidden, cell = self.begin(self.dropout(context.summary)).tanh().chunk(2, dim=1)
         summary = context.summary

@@ -82,4 +82,4 @@ def fit_label(
     else:
         probe.requires_grad_(False).linear.weight.copy_(prior)
         probe.linear.bias.zero_()
-    probe.linear.bias += bias
+    probe.linear.bias.add_(bias)

@@ -43,7 +43,8 @@ class EndToEnd(nn.Module):
         self.encoder, self.text, self.fusion = model.encoder, model.text, model.fusion
 
     def forward(self, raw: Raw) -> Fused:
-        return self.fusion(Batch(*self.encoder(raw.pixels), self.text(raw.tokens)))
+        regions, pooled = self.encoder(raw.pixels)
+        return self.fusion(Batch(regions, pooled, self.text(raw.tokens)))
 
 
 class PaperTrainer:

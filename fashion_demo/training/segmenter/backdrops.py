@@ -41,7 +41,7 @@ def _joints(size: tuple[int, int], rng: np.random.Generator) -> NDArray[np.float
 
 def _wood(size: tuple[int, int], rng: np.random.Generator) -> NDArray[np.float64]:
     brown = 255 * np.array(colorsys.hsv_to_rgb(*rng.uniform((0.04, 0.2, 0.3), (0.11, 0.7, 0.85))))
-    across, down = rng.permutation([4, 110])
+    across, down = rng.permutation([4, 110]).tolist()
     grain = 0.08 * noise(size, across, down, rng) + 0.08 * noise(size, across // 8 + 2, down // 8 + 2, rng)
     return brown * (1 + grain) * _joints(size, rng)
 
@@ -51,7 +51,7 @@ def _tiles(size: tuple[int, int], rng: np.random.Generator) -> NDArray[np.float6
 
 
 def _sheet(size: tuple[int, int], rng: np.random.Generator) -> NDArray[np.float64]:
-    across, down = rng.integers(3, 14, 2)
+    across, down = rng.integers(3, 14, 2).tolist()
     creases = np.abs(noise(size, across, down, rng)) ** 0.5 - 0.8
     return _colour(rng) * (1 + rng.uniform(0, 0.25) * creases)
 
@@ -62,5 +62,5 @@ def _carpet(size: tuple[int, int], rng: np.random.Generator) -> NDArray[np.float
 
 
 def _bedspread(size: tuple[int, int], rng: np.random.Generator) -> NDArray[np.float64]:
-    across, down = rng.integers(2, 30, 2)
+    across, down = rng.integers(2, 30, 2).tolist()
     return np.where(noise(size, across, down, rng) > rng.random(), _colour(rng), _sheet(size, rng))

@@ -64,7 +64,7 @@ class Example:
 def balanced(examples: Sequence[Example], most: int) -> list[Example]:
     """All with masks, and of the rest at most so many of each type from each folder."""
     unmasked: dict[object, list[Example]] = defaultdict(list)
-    for example in (examples[n] for n in np.random.default_rng(0).permutation(len(examples))):
+    for example in (examples[n] for n in np.random.default_rng(0).permutation(len(examples)).tolist()):
         if not example.mask:
             unmasked[example.image.parent, example.type].append(example)
     return [*(e for e in examples if e.mask), *(e for group in unmasked.values() for e in group[:most])]

@@ -55,12 +55,10 @@ def evaluate_single(stylist: Stylist, examples: Sequence[Example], thorough: boo
             item = stylist.item(example.image)
         except InputError:
             return False, False, 0.0 if example.mask else None
-        scene = example.open() if example.mask else None
-        return (
-            True,
-            item.type == example.type,
-            scene and _iou(_resized(item.mask, scene) > 0.5, np.asarray(scene.instances) == 1),
-        )
+        if not example.mask:
+            return True, item.type == example.type, None
+        scene = example.open()
+        return True, item.type == example.type, _iou(_resized(item.mask, scene) > 0.5, np.asarray(scene.instances) == 1)
 
     accepted, typed, overlaps = zip(*in_parallel(measured, examples, "Cutting out"), strict=True)
     figures = means(type_accuracy=typed, accepted=accepted, iou=[own for own in overlaps if own is not None])
@@ -92,4 +90,4 @@ def _resized(values: Map, scene: Scene) -> Map:
 
 
 def _iou(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
-    return float((first & second).sum() / max(1, (first | second).sum()))
+    return int((first & second).sum()) / max(1, int((first | second).sum()))

@@ -20,7 +20,7 @@ def worn(dress: Image.Image, rng: np.random.Generator) -> tuple[Image.Image, Ima
     figure = _Figure(tuple(wall.astype(int)))
     skin, hair = _between(_SKIN, rng), _between(_HAIR, rng)
     tights = skin if rng.random() < 0.7 else _between(_HAIR[:2], rng)
-    shoes = tuple(rng.integers(256, size=3) // rng.integers(1, 6))
+    shoes = tuple((rng.integers(256, size=3) // rng.integers(1, 6)).tolist())
     figure.limb(hair, 0.56, (0, -0.55), (0, rng.uniform(-0.4, 0.3)))
     for side in (-1, 1):
         foot, bend = side * rng.uniform(0.08, 0.35), rng.random() ** 6

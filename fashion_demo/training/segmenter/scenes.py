@@ -19,7 +19,7 @@ _SMALL = frozendict(accessories=0.55, bags=0.7, hats=0.6, jewellery=0.45, shoes=
 
 
 def pick[T](choices: Sequence[T], rng: Random) -> T:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def varied(scene: Scene, rng: Random, turn: float = 0.0) -> Scene:
@@ -101,7 +101,7 @@ def flat_lay(scenes: Sequence[Scene], ground: Image.Image, rng: Random, fade: bo
         left, top = map(int, np.multiply(place[:2], image.size) + room * rng.uniform(0.15, 0.85, 2))
         alpha = item.getchannel("A")
         shadow, depth = ImageOps.expand(alpha, 8).filter(ImageFilter.GaussianBlur(rng.uniform(1, 4))), rng.random() ** 2
-        shift = rng.integers(-4, 5, 2) - 8
+        shift = (rng.integers(-4, 5, 2) - 8).tolist()
         image.paste(
             "black", (left + shift[0], top + shift[1]), shadow.point(np.arange(256) * depth * (0.2 if fade else 0.5))
         )

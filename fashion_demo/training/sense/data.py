@@ -70,8 +70,8 @@ def read_ratings(folders: Sequence[Path], split: str) -> Ratings:
         path = find_table(folder, "ratings.jsonl")
         for number, line in enumerate(path.read_bytes().splitlines(), start=1):
             try:
-                if line.strip() and (row := json.loads(line)).get("split", "train") == split:
-                    found.outfits.append(_rating(folder, row))
+                if line.strip() and (cells := json.loads(line)).get("split", "train") == split:
+                    found.outfits.append(_rating(folder, cells))
             except (KeyError, ValueError, TypeError, AttributeError, OSError) as error:
                 raise InputError(f"{path.name}, line {number}: this is not a rating ({error!r}).") from None
     return found
