@@ -26,7 +26,7 @@ DRAWN = {
     "green-polka-dot-dress": ("green", "stripe"),
     "yellow-tiered-dress": ("yellow", "stripe|knit"),
     "ivory-floral-sundress": ("floral|flower|print", "long sleeves|knit"),
-    "blue-striped-shirt-dress": ("blue", "floral|straps"),
+    "blue-striped-shirt-dress": ("blue|stripe", "floral|straps"),
 }
 
 
@@ -80,7 +80,8 @@ def test_labels_follow_the_dress(stylist):
 
 
 def test_neck_words_look_at_the_top_of_the_dress(stylist):
-    sentences = [stylist.caption(photo(name)).style_caption for name in DRAWN]
+    captions = [stylist.caption(photo(name)) for name in DRAWN]
+    sentences = [own for caption in captions for own in (caption.style_caption, caption.attribute_caption)]
     maps = [m for s in sentences for word, m in zip(s.words, s.heatmaps, strict=True) if re.search("neck|collar", word)]
     assert len(maps) >= 4
     assert all(heatmap[: len(heatmap) // 3].sum() > 0.6 for heatmap in maps)

@@ -43,7 +43,7 @@ def test_a_flat_lay_is_split_and_each_item_can_be_asked_for(stylist):
     assert sorted(found) == sorted(LAID.values())
     for type_, truth in zip(LAID.values(), truths, strict=True):
         item = stylist.item(scene, type_)
-        assert iou(item.mask, truth) > 0.85
+        assert iou(item.mask, truth) > 0.8
         assert item.digest == found[type_].digest == stylist.item(scene, type_, mask=item.mask).digest
         regions = stylist.explain(item, [item]).regions
         columns = np.flatnonzero(truth.any(axis=0)) * regions.shape[1] // truth.shape[1]

@@ -33,7 +33,7 @@ ADAPTING_SCHEDULE = Schedule(epochs=8, batch=64, learning_rate=1e-4)
 _VALID_BLANKS = 8000  # a catalogue's own questions are too few to choose by
 _SAMPLES = 6000
 _TEXT_DROPOUT = 0.3
-_KIND_DIRECTIONS = 4
+_KIND_DIRECTIONS = 1  # more would take styles of dress out too
 
 
 @dataclass(frozen=True)
