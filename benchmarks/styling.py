@@ -10,7 +10,7 @@ import random
 import sys
 import timeit
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
@@ -101,7 +101,7 @@ def speed(stylist: Stylist, items: Sequence[Item]) -> dict[str, float]:
 
     small, large, brief = racked(200, "own"), racked(10_000, "offered"), stylist.brief("school run, cold and wet")
     outfit = [next(item for item in items if item.type == type_) for type_ in ("tops", "bottoms", "shoes")]
-    jobs: dict[str, partial[object]] = {
+    jobs: dict[str, Callable[[], object]] = {
         "Five looks from 200": partial(stylist.complete, [], small),
         "Five looks from 200, with coats": partial(stylist.complete, [], small, brief=brief),
         "A capsule from 200": partial(stylist.capsule, small),
