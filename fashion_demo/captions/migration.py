@@ -34,6 +34,8 @@ def from_format_1(
     for name in _CAPTIONERS:  # the inputs that format 1 lacked, as zeros
         weights |= {f"{name}.hint": torch.zeros(0, width), f"{name}.look.weight": torch.zeros(1, width)}
         weights[f"{name}.remind.weight"] = torch.zeros(width, width)
+        words, half = weights[f"{name}.embed.weight"].shape
+        weights |= {f"{name}.review.weight": torch.zeros(width, half), f"{name}.again": torch.zeros(words)}
     return config, weights
 
 

@@ -36,7 +36,7 @@ class CaptionConfig:
 class CaptionModel(Checkpoint):
     kind = "caption"
     config_type = CaptionConfig
-    in_eight_bits = ("encoder.summarise.1.weight",)
+    in_eight_bits = ("encoder.summarise.1.weight", "encoder.project.weight", "lstm.weight_ih", "lstm.weight_hh")
     config: CaptionConfig
 
     def __init__(self, config: CaptionConfig) -> None:

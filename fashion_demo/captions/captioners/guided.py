@@ -1,7 +1,8 @@
 """The default captioner, on a frozen encoder's features.
 
 Unlike the paper's, it attends after its step, so that it looks for the word that it is about to write. At each step it
-is also reminded of the dress as a whole, of what the label probes saw, and of the look to write for.
+is also reminded of the dress as a whole, of what the label probes saw, of the look to write for, and of the words that
+it has already written.
 """
 
 import torch
@@ -37,7 +38,7 @@ class _Encoder(nn.Module):
         regions, coverage, places = inputs.regions[..., -self.project.in_features :], inputs.coverage, self.places[:]
         if chosen is not None:
             places, coverage = nn.functional.embedding(chosen, places), coverage.gather(1, chosen)
-            regions = regions[torch.arange(len(chosen))[:, None], chosen]
+            regions = regions[torch.arange(len(chosen), device=chosen.device)[:, None], chosen]
         kept = self.dropout(torch.ones_like(regions[:, :1], dtype=torch.float32))  # the same channels in every region
         summary = self.summarise(self.standardise(overview(inputs._replace(regions=regions, coverage=coverage))))
         return self.refine(self.project(regions * kept) + places), summary, mask_prior(coverage, _MASK_STRENGTH)
@@ -62,6 +63,8 @@ class Guided(Captioner, name="guided"):
             nn.Linear(hidden + width, width), nn.GELU(), self.dropout, nn.Linear(width, len(config.vocabulary))
         )
         self.remind = nn.Linear(width, width, bias=False)
+        self.review = nn.Linear(half, width, bias=False)
+        self.again = nn.Parameter(torch.full((len(config.vocabulary),), -2.0))  # each word's logit, once it is said
 
     def context(self, inputs: Inputs, hints: Tensor, looks: Tensor, chosen: Tensor | None = None) -> Context:
         regions, summary, prior = self.encoder(inputs, chosen)
@@ -76,18 +79,24 @@ class Guided(Captioner, name="guided"):
     def start(self, context: Context) -> State:
         hidden, cell = self.begin(self.dropout(context.summary)).tanh().chunk(2, dim=1)
         summary = context.summary
-        return hidden, cell, torch.zeros_like(summary), self.recall(summary), self.remind(summary)
+        said = summary.new_zeros(len(summary), len(self.again))
+        return hidden, cell, torch.zeros_like(summary), self.recall(summary), self.remind(summary), said
 
     def step(self, context: Context, state: State, previous: Tensor) -> tuple[State, Tensor, Tensor]:
-        hidden, cell, glimpse, recalled, reminder = state
+        hidden, cell, glimpse, recalled, reminder, said = state
+        said = said.scatter(1, previous[:, None], 1)
         inputs = torch.cat([self.embed(previous) + recalled, glimpse], dim=1)
         hidden, cell = self.lstm(self.dropout(inputs), (hidden, cell))
         attention = attend(self.score((context.keys + self.query(hidden)[:, None]).tanh())[..., 0] + context.prior)
         glimpse = (attention[:, None] @ context.regions)[:, 0]
-        return (hidden, cell, glimpse, recalled, reminder), torch.cat([hidden, glimpse + reminder], dim=1), attention
+        output = torch.cat([hidden, glimpse + reminder, said], dim=1)
+        return (hidden, cell, glimpse, recalled, reminder, said), output, attention
 
     def next_word(self, output: Tensor) -> Tensor:
-        return self.predict(self.dropout(output)).float().log_softmax(dim=-1)
+        hidden, seen, said = output.split([self.config.hidden, self.config.width, len(self.again)], dim=-1)
+        seen = seen + self.review(said @ self.embed.weight / 4)
+        logits = self.predict(self.dropout(torch.cat([hidden, seen], dim=-1))).float()
+        return (logits + said * self.again).log_softmax(dim=-1)
 
 
 class _TunedEncoder(nn.Module):

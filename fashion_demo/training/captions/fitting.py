@@ -46,7 +46,7 @@ def transfer(source: Captioner, target: Captioner, decoder: bool) -> None:
     )
     weights = target.state_dict()
     for name, value in source.state_dict().items():
-        if name.startswith("embed.") or (name.startswith("predict.") and len(value) == len(old)):
+        if name.startswith(("embed.", "again")) or (name.startswith("predict.") and len(value) == len(old)):
             weights[name][list(rows)] = value[list(old_rows)]
         else:
             weights[name][: len(value)] = value  # the target may have more looks

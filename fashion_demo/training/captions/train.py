@@ -28,6 +28,7 @@ STYLE_SCHEDULE = Schedule(epochs=12, batch=48, learning_rate=4e-3, weight_decay=
 ADAPTING_SCHEDULE = Schedule(epochs=12, batch=16, learning_rate=5e-4)
 
 _HIDDEN, _WIDTH = 224, 192
+_DROPOUT = 0.2, 0.3  # in each stage
 
 
 class EncodedDresses:
@@ -78,9 +79,14 @@ def train_captions(
         )
     hints = tuple(name for name in HINTS if name in labels)
     first = CaptionerConfig(
-        "guided", vocabulary_of(attributes, 6), _HIDDEN, _WIDTH, 0.2, hints=sum(len(labels[name]) for name in hints)
+        "guided",
+        vocabulary_of(attributes, 6),
+        _HIDDEN,
+        _WIDTH,
+        _DROPOUT[0],
+        hints=sum(len(labels[name]) for name in hints),
     )
-    second = replace(first, vocabulary=vocabulary_of(styles, 4), dropout=0.3, looks=len(looks))
+    second = replace(first, vocabulary=vocabulary_of(styles, 4), dropout=_DROPOUT[1], looks=len(looks))
     model = CaptionModel(CaptionConfig(encoder, encoder, first, second, labels | {"look": tuple(looks)}, hints, looks))
 
     encoded = EncodedDresses(segmenter, encoder, [*attributes, *styles])
