@@ -1,6 +1,6 @@
 """All that the app relies on in Gradio beyond its documented interface.
 
-`tests/test_gate.py` fails when any of it changes, so run that on each upgrade.
+`tests/app/test_gate.py` fails when any of it changes, so run that on each upgrade.
 """
 
 import math
