@@ -82,7 +82,7 @@ class TraitReader(nn.Module):
 
     def forward(self, inputs: Inputs, types: Tensor, words: Words, gain: Tensor | None = None) -> Reading:
         regions, attended = self._attend_regions(inputs, gain)
-        pooled = self.standardise_pooled(inputs.pooled.float()) @ self.components
+        pooled = self.summarise(inputs.pooled)
         typed, dropped = functional.one_hot(types, len(TYPES)).float(), self.dropout(pooled)
         from_regions = {t: self.read_regions[t](attended[:, FAULTS.index(facet)]) for t, facet in TRAITS.items()}
         from_pooled = {t: self.read_pooled[t](dropped) + self.by_type[t](typed) for t in TRAITS}
@@ -90,6 +90,9 @@ class TraitReader(nn.Module):
         from_pooled["kind"] = (from_pooled["kind"] + zero_shot).masked_fill(~self.allowed[types], -1e4)
         weights, from_words = self.read_description(words)
         return Reading(from_regions, from_pooled, from_words, pooled[:, :RESIDUAL].float(), regions, weights)
+
+    def summarise(self, pooled: Tensor) -> Tensor:
+        return self.standardise_pooled(pooled.float()) @ self.components
 
     def read_description(self, words: Words) -> tuple[Tensor, Chances]:
         hidden = self.project_words(self.standardise_words(words.vectors))

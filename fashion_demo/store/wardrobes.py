@@ -42,6 +42,13 @@ def list_items(store: Store, owner: str, client: str) -> list[StoredItem]:
         return [StoredItem.of(row) for row in connection.execute(theirs)]
 
 
+def corrected_items(store: Store, most: int) -> list[tuple[str, StoredItem]]:
+    """The newest with a corrected trait in any wardrobe, each with its owner."""
+    query = select(pieces).where(pieces.c.traits.is_not(None)).order_by(pieces.c.created.desc()).limit(most)
+    with store.reading() as connection:
+        return [(row.owner, StoredItem.of(row)) for row in connection.execute(query) if row.traits]
+
+
 def change_item(store: Store, owner: str, client: str, id_: str, **values: Any) -> StoredItem:
     """Its type, description or traits."""
     with store.writing() as connection:

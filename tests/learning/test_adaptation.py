@@ -19,9 +19,11 @@ from fashion_demo.pilot.adaptation.trials import Measure, decide
 from fashion_demo.pilot.adaptation.wishes import wish_of
 from fashion_demo.pilot.replay import replay
 from fashion_demo.store.cases import Case
+from fashion_demo.store.clients import list_clients
 from fashion_demo.store.database import Store
 from fashion_demo.store.items import StoredItem
 from fashion_demo.store.votes import Vote, cast_vote, list_votes
+from fashion_demo.store.wardrobes import add_item, change_item
 from tests.browsing import Browsing
 from tests.running import Server, photo
 
@@ -121,6 +123,24 @@ def test_the_command_learns_a_taste_and_writes_a_checkpoint_that_names_its_origi
     (replayed,) = replay(store, list_votes(store, revision=adapted.outfit_model.revision), None, None)
     assert replayed["same_model"] and replayed["now"]["score"] == pytest.approx(after, abs=0.1)
     assert run()["adaptation"] is None  # no better than the one now in use
+
+
+def test_corrected_traits_are_learnt_for_pieces_that_nobody_corrected(stylist, wardrobe, tmp_path):
+    """To this team, all shoes are for the depth of winter."""
+    store, (*shoes, unseen) = Store(tmp_path / "store.sqlite"), of_type(wardrobe, "shoes")
+    client = list_clients(store, "ada")[0].id
+    for name, side in product(shoes, (300, 340, 380, 420)):
+        item, _ = add_item(
+            store, "ada", client, load_photo(load_photo(photo(name)).image.resize((side, side))), "shoes", None
+        )
+        change_item(store, "ada", client, item.id, traits={"warmth": 5, "kind": "moon boots for a yeti"})
+    adaptations = Adaptations(store, stylist)
+    trials, saved = adapt(adaptations)
+    assert [trial.part for trial in trials if trial.better] == ["Traits"], trials
+    adapted = adaptations.stylist(saved)
+    before, after = (own.item(photo(unseen), "shoes").traits for own in (stylist, adapted))
+    assert after.warmth > before.warmth and after.colour == before.colour
+    assert adapted.item(photo("white-t-shirt")).traits == stylist.item(photo("white-t-shirt")).traits
 
 
 def test_captions_take_on_a_house_style_with_its_new_words(stylist, wardrobe, tmp_path):

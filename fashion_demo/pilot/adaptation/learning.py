@@ -14,6 +14,7 @@ from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.pilot.adaptation.captions import Example, adapt_captioner
 from fashion_demo.pilot.adaptation.outfits import Encode, adapt_judge
 from fashion_demo.pilot.adaptation.saved import Adaptations
+from fashion_demo.pilot.adaptation.traits import adapt_reader
 from fashion_demo.pilot.adaptation.trials import Trial
 from fashion_demo.pilot.adaptation.wishes import Wish, wish_of
 from fashion_demo.pilot.verdicts import CaptionVerdict, approved_captions, item_key, latest
@@ -21,9 +22,10 @@ from fashion_demo.segmenter.cutouts import given_cutout
 from fashion_demo.store.database import Store
 from fashion_demo.store.items import StoredItem, encode, open_mask, open_photo
 from fashion_demo.store.votes import list_votes
+from fashion_demo.store.wardrobes import corrected_items
 from fashion_demo.stylist import Stylist
 
-_MOST_VOTES, _MOST_CAPTIONS = 3000, 1000  # the newest, which bounds the time and the memory
+_MOST_VOTES, _MOST_CAPTIONS, _MOST_CORRECTED = 3000, 1000, 1000  # the newest, which bounds the time and the memory
 
 
 @torch.no_grad()
@@ -34,7 +36,11 @@ def adapt(adaptations: Adaptations) -> tuple[list[Trial], str | None]:
     wishes = list(_readable(list(filter(None, map(wish_of, votes))), encoded))
     outfit_model, caption_model = copy.deepcopy(in_use.outfit_model), in_use.caption_model
     good_outfits = _starter_outfits(original)
-    trials = [adapt_judge(outfit_model, original.outfit_model, in_use.outfit_model, wishes, encoded, good_outfits)]
+    # The judge comes second, because it is fitted to what the reader says.
+    trials = [
+        adapt_reader(outfit_model, original.outfit_model, _trait_examples(store, wishes, encoded, good_outfits)),
+        adapt_judge(outfit_model, original.outfit_model, in_use.outfit_model, wishes, encoded, good_outfits),
+    ]
     for part in ("style_caption", "attribute_caption"):
         verdicts = approved_captions(votes, part)
         examples = [] if original.caption_model.transfer.tuned else list(_caption_examples(store, original, verdicts))
@@ -62,6 +68,18 @@ def _readable(wishes: Sequence[Wish], encoded: Encode) -> Iterator[Wish]:
             for item in (item for outfit in (*wish.outfits, *wish.rivals) for item in outfit):
                 encoded(wish.owner, item)
             yield wish
+
+
+def _trait_examples(
+    store: Store, wishes: Sequence[Wish], encoded: Encode, good_outfits: Sequence[Sequence[Item]]
+) -> list[Item]:
+    """Each cut-out once. A wardrobe holds her last word on it, so it overrules a vote's copy."""
+    items = [item for outfit in good_outfits for item in outfit]
+    items += [encoded(wish.owner, item) for wish in wishes for item in wish.outfits[0]]
+    for owner, item in reversed(corrected_items(store, _MOST_CORRECTED)):
+        with suppress(InputError):
+            items.append(encoded(owner, item))
+    return list({item.digest: item for item in items}.values())
 
 
 def _caption_examples(store: Store, stylist: Stylist, verdicts: Sequence[CaptionVerdict]) -> Iterator[Example]:
