@@ -1,6 +1,9 @@
-"""The shipped models' answers for a few starter items. After retraining: python -m tests.pinned"""
+"""The shipped models' answers for a few starter items. After retraining: python -m tests.pinned --store"""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +13,7 @@ from fashion_demo import Stylist
 from tests.running import photo
 
 FILE = Path(__file__).with_name("fixtures") / "pinned.json"
+IN_FLOAT32 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "CUDA_VISIBLE_DEVICES": ""}  # bfloat16 is rounded differently by each CPU
 OUTFIT = {"navy-breton-top": "navy striped top", "blue-straight-jeans": None, "tan-ankle-boots": "tan suede boots"}
 SHOES = ("red-court-shoes", "white-leather-trainers", "black-knee-boots", "burgundy-loafers")
 
@@ -37,5 +41,8 @@ def answers(stylist):
 
 
 if __name__ == "__main__":
-    rounded = json.loads(json.dumps(answers(Stylist.load())), parse_float=lambda text: round(float(text), 4))
-    FILE.write_text(json.dumps(rounded, indent=1) + "\n")
+    if "--store" in sys.argv:
+        FILE.write_bytes(subprocess.check_output([sys.executable, "-m", "tests.pinned"], env=os.environ | IN_FLOAT32))
+    else:
+        rounded = json.loads(json.dumps(answers(Stylist.load())), parse_float=lambda text: round(float(text), 4))
+        print(json.dumps(rounded, indent=1))
