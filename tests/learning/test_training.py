@@ -162,7 +162,7 @@ def losses(log, stage):
 
 
 def test_the_papers_outfit_preset_learns_and_is_served_with_maps(catalogue, tmp_path, stylist, capsys):
-    Recipe([catalogue], tmp_path / "model", paper=True, backbone=RESNET, epochs=5).run()
+    Recipe([catalogue], tmp_path / "model", paper=True, backbone=RESNET, epochs=8).run()
     first, *_, last = losses(capsys.readouterr().err, "stacked")
     assert last < 0.8 * first
     served = stylist.using(tmp_path / "model")
@@ -220,7 +220,7 @@ def test_sense_is_learnt_from_ratings(catalogue, tmp_path):
     ]
     folder = table(tmp_path / "rated", "pieces.csv", ("image", "type", "pattern", "split"), rows)
     with (folder / "ratings.jsonl").open("w") as file:
-        for top, bottom, split in itertools.product(tops, bottoms, ["valid", *["train"] * 16]):
+        for top, bottom, split in itertools.product(tops, bottoms, ["valid", *["train"] * 64]):
             verdict = (
                 {"rating": 1, "faults": ["pattern"], "worst": 0}
                 if top in patterns and bottom in patterns
