@@ -13,9 +13,6 @@ for folder in labels/*/; do cp -rT "$folder" "$data/more-$(basename "$folder")";
 
 fashion() { python -m fashion_demo "$@"; }
 
-# The matches and the attribute captioner are those of release 0.1, which its own copy of this script trains.
-released=tests/fixtures/format-1
-
 segmenter() {
   fashion train "$data"/{street,phone-photos,mango,hm-outfits,boutique} --out checkpoints/segmenter --credits \
     "Worn outfits are from Clothing Co-Parsing (Yang, Luo and Lin, 2014). Phone photos are by Alexey Grigorev and \
@@ -23,14 +20,21 @@ contributors, with masks made by a model. The rest are from Mango, H&M and ETRI'
 }
 
 outfits() {
-  fashion train "$data"/{styling,more-styling,mango} --start $released/outfits --out checkpoints/outfits --credits \
-    "The ratings and traits are model-labelled, and the phrases that teach it descriptions are model-written. The match \
-was trained on 5,422 outfits by Mango's stylists, from its 2023 datathon."
+  fashion train "$data"/{mango,hm-outfits,styling,more-styling} --out checkpoints/outfits --credits \
+    "The ratings and traits are model-labelled, and the phrases that teach it descriptions are model-written. The outfits \
+are by Mango's stylists, from its 2023 datathon, and from H&M's shop."
+}
+
+fusions() {
+  for fusion in common-space dot-product stacked co-attention; do
+    fashion train "$data"/{mango,hm-outfits} --fusion $fusion --out checkpoints/outfits-$fusion
+  done
 }
 
 captions() {
-  fashion train "$data"/{style-notes,more-style-notes} --start $released/captions --out checkpoints/captions --credits \
-    "Style captions are model-written. The 6,502 attribute captions are from H&M's catalogue. Occasions and colours are from \
+  fashion train "$data"/{style-notes,more-style-notes,dress-styles} --attributes "$data/dress-attributes" \
+    --out checkpoints/captions --credits \
+    "Style captions are model-written. The attribute captions are from H&M's catalogue. Occasions and colours are from \
 Zalando's catalogue, and styles are by the authors of ivansmith7795/clothing-style-classifier."
 }
 
@@ -39,12 +43,8 @@ figures() {
     --record
 }
 
-fusions() {
-  for folder in checkpoints/outfits-*; do fashion evaluate "$data/mango" --quick --record --fusion-model "$folder"; done
-}
-
 study() { python -m scripts.study_transfer "$data/style-notes"; }
 
 steps=("${@:2}")
-[ $# -gt 1 ] || steps=(segmenter outfits captions figures fusions study)
+[ $# -gt 1 ] || steps=(segmenter outfits fusions captions figures study)
 for step in "${steps[@]}"; do "$step"; done

@@ -21,6 +21,7 @@ MEMBERS = 3
 
 _SIZE, _HIDDEN = 24, 32
 _NETWORKS = MEMBERS * len(FAULTS)
+_MOST_MATCH = 6  # standard deviations; a lower cap makes a blank's best candidates tie
 _SHARPNESS = 2.0  # of the soft maximum over pairs; sharp, so that more pairs do not add up to a fault
 
 
@@ -74,7 +75,7 @@ class Judge(nn.Module):
     def terms(self, pair_logits: Tensor, match: Tensor) -> Tensor:
         """(..., facets): what each adds to the score's logit. `match` is the outfit's standard score."""
         chances = self.faults(pair_logits).sigmoid()
-        matched = self.scale[2] * 2 * (match[..., None] / 2).tanh()
+        matched = self.scale[2] * _MOST_MATCH * (match[..., None] / _MOST_MATCH).tanh()
         # A good match counts only as far as there is no fault: it cannot make up for a clash.
         matched = matched.minimum(matched * (1 - chances).prod(dim=-1, keepdim=True))
         return torch.cat([self.scale[1] * self.costs.abs() * (self.usual - chances), matched], dim=-1)

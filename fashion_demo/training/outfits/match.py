@@ -10,9 +10,7 @@ from torch import Tensor
 
 from fashion_demo.encoders.precision import fastest_setup
 from fashion_demo.outfits.fusions.base import Batch
-from fashion_demo.outfits.fusions.guided import Guided
 from fashion_demo.outfits.model import OutfitModel
-from fashion_demo.outfits.spaces import SharedSpaces
 from fashion_demo.outfits.traits import fusion_prior
 from fashion_demo.taxonomy import TYPES
 from fashion_demo.training.loop import Schedule, fit, on_device
@@ -33,7 +31,6 @@ ADAPTING_SCHEDULE = Schedule(epochs=8, batch=64, learning_rate=1e-4)
 _VALID_BLANKS = 8000  # a catalogue's own questions are too few to choose by
 _SAMPLES = 6000
 _TEXT_DROPOUT = 0.3
-_KIND_DIRECTIONS = 1  # more would take styles of dress out too
 
 
 @dataclass(frozen=True)
@@ -102,32 +99,6 @@ def fit_match(
 def calibrate_match(model: OutfitModel, valid: Sequence[MatchData]) -> None:
     embeddings = torch.cat([embed(MatchLoss(model.fusion, model.spaces).eval(), own) for own in valid])
     calibrate(model.calibration, model.spaces, embeddings, torch.cat([own.encoded.types for own in valid]))
-
-
-@torch.no_grad()
-def ignore_photo_kinds(model: OutfitModel, data: MatchData, folders: Sequence[Path]) -> None:
-    """Take out of the shared space the directions along which each folder's items differ from others of their type.
-
-    To a match that knows only studio photos, any two phone photos look alike, and would make a good outfit.
-    """
-    assert isinstance(model.spaces, SharedSpaces)
-    embeddings, types = embed(MatchLoss(model.fusion, model.spaces).eval(), data), data.encoded.types
-    kinds = [torch.tensor([own == folder for own in folders]) for folder in dict.fromkeys(folders)]
-    groups = [(kind & (types == type_), types == type_) for kind in kinds for type_ in types.unique()]
-    gaps = torch.stack(
-        [own.sum().sqrt() * (embeddings[own].mean(0) - embeddings[all_].mean(0)) for own, all_ in groups if own.any()]
-    )
-
-    def without(block: Tensor) -> Tensor:
-        directions = torch.linalg.svd(block, full_matrices=False).Vh[:_KIND_DIRECTIONS]
-        return torch.eye(block.shape[1]) - directions.T @ directions
-
-    learnt = model.spaces.shared
-    projection = without(gaps[:, : learnt.out_features])
-    for weight in (learnt.weight, learnt.bias):
-        weight.copy_(projection @ weight)
-    if isinstance(model.fusion, Guided):
-        model.fusion.likeness @= without(gaps[:, learnt.out_features : model.spaces.weights.shape[1]])
 
 
 @torch.no_grad()

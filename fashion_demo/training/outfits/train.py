@@ -13,9 +13,7 @@ from fashion_demo.encoders.features import FeatureExtractor
 from fashion_demo.outfits.fusions import FUSIONS
 from fashion_demo.outfits.fusions.base import FusionConfig
 from fashion_demo.outfits.model import OutfitConfig, OutfitModel, Sense
-from fashion_demo.outfits.spaces import SharedSpaces
 from fashion_demo.segmenter.segmenter import Segmenter
-from fashion_demo.training.descriptions import Descriptions
 from fashion_demo.training.loop import resumable
 from fashion_demo.training.outfits import match
 from fashion_demo.training.outfits.data import Split, merged
@@ -74,22 +72,9 @@ class OutfitTrainer:
         model.config, model.sense = replace(start.config, kinds=kinds), Sense(self.encoder, kinds)
         with resumable(self.encoder, self.ratings, seed, epochs) as run:
             self._fit_sense(model.sense, None, seed, epochs, run)
-        self.recalibrate(model)
+        if self.valid and model.config.encoder == self.encoder:  # the match starts from the sense's attention
+            match.calibrate_match(model, [self.match_data(model, split) for split in self.valid])
         return model.eval().requires_grad_(False)
-
-    def recalibrate(self, model: OutfitModel) -> None:
-        """For a trained match that has new inputs. Without a catalogue's `valid` split it is left as it is."""
-        if not self.valid or not isinstance(model.spaces, SharedSpaces) or model.config.encoder != self.encoder:
-            return
-        train, valid = (MatchData.of(model, own, own) for own in map(self._as_split, self._rated))
-        match.ignore_photo_kinds(model, train, [path.parent for path, _ in self._rated[0].ratings.items])
-        match.calibrate_match(model, [valid, *(self.match_data(model, split) for split in self.valid)])
-
-    def _as_split(self, rated: EncodedRatings) -> EncodedSplit:
-        descriptions = Descriptions.of([None] * len(rated.types), FeatureExtractor(self.encoder, training_cache()))
-        return EncodedSplit(
-            Split([], [], [], []), rated.types, rated.inputs.rows(slice(len(rated.types))), descriptions
-        )
 
     def adapted(self, model: OutfitModel, seed: int = 0, epochs: int | None = None) -> OutfitModel:
         """A trained model's match, moved a little towards a few outfits."""

@@ -21,7 +21,7 @@ from fashion_demo.training.sense.features import EncodedRatings
 from fashion_demo.training.sense.traits import certain_chances, read
 
 SCHEDULE = Schedule(epochs=10, batch=48, learning_rate=4e-3, weight_decay=0.15)
-MATCH_WEIGHT = 0.5  # in the score's logit, for a standard deviation of the match
+MATCH_WEIGHT = 0.4  # in the score's logit, for a standard deviation of the match
 
 _RATING_AT_70, _RATING_AT_40 = 3.75, 2.8
 _USUAL = 0.1, 0.2  # bounds on the chance of a fault below which its facet is a good reason
