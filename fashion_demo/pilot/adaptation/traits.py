@@ -88,12 +88,12 @@ def _fit(reader: TraitReader, trait: str, examples: Sequence[Example]) -> None:
         if example.value is not None:
             target.zero_()[example.value] = 1
     pooled = reader.summarise(torch.stack([example.item.features.pooled for example in examples]))
-    layer = reader.read_pooled[trait]
-    change = torch.zeros_like(layer.weight, requires_grad=True)
+    weight = reader.read_pooled[trait].get_parameter("weight")
+    change = torch.zeros_like(weight, requires_grad=True)
     optimiser = torch.optim.Adam([change], _LEARNING_RATE)
     with torch.enable_grad():
         for _ in range(_STEPS):
             optimiser.zero_grad()
             (functional.cross_entropy(logits + pooled @ change.T, targets) + _DECAY * change.square().sum()).backward()
             optimiser.step()
-    layer.weight += change.detach()
+    weight += change.detach()
