@@ -31,10 +31,11 @@ fusions() {
   done
 }
 
+# The attribute captioner is that of release 0.1. To train it too, give --attributes in place of --start.
 captions() {
-  fashion train "$data"/{style-notes,more-style-notes,dress-styles} --attributes "$data/dress-attributes" \
+  fashion train "$data"/{style-notes,more-style-notes,dress-styles} --start tests/fixtures/format-1/captions \
     --out checkpoints/captions --credits \
-    "Style captions are model-written. The attribute captions are from H&M's catalogue. Occasions and colours are from \
+    "Style captions are model-written. The 6,502 attribute captions are from H&M's catalogue. Occasions and colours are from \
 Zalando's catalogue, and styles are by the authors of ivansmith7795/clothing-style-classifier."
 }
 

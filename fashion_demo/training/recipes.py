@@ -165,9 +165,7 @@ class Recipe:
             return self._adapted_captions(styles, looks, about)
         start = CaptionModel.load(self.start or CHECKPOINTS / "captions")
         model = train_styles(self._cutter, start, styles, looks, self.seed, self.epochs)
-        return self._measured(
-            model, f"{about} The attribute captioner and its labels are kept from an earlier model.", self.data[:1]
-        )
+        return self._measured(model, f"{about} The attribute captioner is kept from an earlier model.", self.data[:1])
 
     def _both_stages(self, folder: Path, styles: list[Dress], looks: Looks, about: str) -> Checkpoint:
         attributes = self._first(read_attribute_dresses(folder))

@@ -96,4 +96,4 @@ def _fit(reader: TraitReader, trait: str, examples: Sequence[Example]) -> None:
             optimiser.zero_grad()
             (functional.cross_entropy(logits + pooled @ change.T, targets) + _DECAY * change.square().sum()).backward()
             optimiser.step()
-    weight += change.detach()
+    weight.add_(change.detach())

@@ -71,8 +71,7 @@ def train_captions(
     epochs: int | None,
 ) -> CaptionModel:
     torch.manual_seed(seed)
-    encoder, seen = replace(encoder, grid=GRID), part([*styles, *attributes], "train")
-    labels = {name: values for name in ("occasion", "style", *HINTS) if (values := label_values(seen, name))}
+    encoder, labels = replace(encoder, grid=GRID), _label_values(part([*styles, *attributes], "train"))
     if missing := [name for name in ("occasion", "style") if name not in labels]:
         raise InputError(
             f"No table has {missing[0]} labels. Add one that has, or leave out --attributes to keep the bundled ones."
@@ -108,23 +107,33 @@ def train_captions(
 def train_styles(
     segmenter: Segmenter, start: CaptionModel, styles: list[Dress], looks: Looks, seed: int, epochs: int | None
 ) -> CaptionModel:
-    """The second stage alone, from a trained model's attribute captioner and probes."""
+    """The second stage alone, from a trained model's attribute captioner. Given labels, it fits new probes too."""
     torch.manual_seed(seed)
     old, schedule = start.config, STYLE_SCHEDULE.adjusted(seed, epochs)
-    hints = old.hints or tuple(name for name in old.labels if name == "shade")
-    size = sum(len(old.labels[name]) for name in hints)
-    second = replace(old.styles, vocabulary=vocabulary_of(styles, 4), hints=size, looks=len(looks))
-    model = CaptionModel(
-        replace(old, styles=second, labels=old.labels | {"look": tuple(looks)}, hints=hints, looks=looks)
+    labels, hints = old.labels, old.hints or tuple(name for name in old.labels if name == "shade")
+    fresh = _label_values(part(styles, "train"))
+    if {"occasion", "style"} <= set(fresh) and not old.attributes.hints:  # else the attribute captioner needs the old
+        labels, hints = fresh, tuple(name for name in HINTS if name in fresh)
+    size = sum(len(labels[name]) for name in hints)
+    second = replace(
+        old.styles, vocabulary=vocabulary_of(styles, 4), hidden=old.attributes.hidden, hints=size, looks=len(looks)
     )
+    model = CaptionModel(replace(old, styles=second, labels=labels | {"look": tuple(looks)}, hints=hints, looks=looks))
     model.attributes = copy.deepcopy(start.attributes)
-    model.labels.update({name: copy.deepcopy(probe) for name, probe in start.labels.items() if name != "look"})
 
     encoded = EncodedDresses(segmenter, old.encoder, styles)
-    fit_label(model, "look", encoded.dresses, encoded.label_features(encoded.dresses))
+    for name in list(model.labels):
+        if labels is fresh or name == "look":
+            fit_label(model, name, encoded.dresses, encoded.label_features(encoded.dresses))
+        else:
+            model.labels[name] = copy.deepcopy(start.labels[name])
     with resumable(start.revision, styles, schedule) as run:
         _fit_styles(model, encoded, styles, schedule, run)
     return model.eval().requires_grad_(False)
+
+
+def _label_values(dresses: Sequence[Dress]) -> dict[str, tuple[str, ...]]:
+    return {name: values for name in ("occasion", "style", *HINTS) if (values := label_values(dresses, name))}
 
 
 def _fit_styles(
@@ -132,7 +141,7 @@ def _fit_styles(
 ) -> None:
     """The two differ only in where their weights start."""
     encoded.standardise(model.baseline)
-    transfer(model.attributes, model.transfer, decoder=model.config.attributes.hidden == model.config.styles.hidden)
+    transfer(model.attributes, model.transfer, decoder=True)
     for name, captioner in (("transfer", model.transfer), ("baseline", model.baseline)):
         fit_captioner(captioner, *encoded.captioned(model, styles), model.config.looks, schedule, run / f"{name}.pt")
 
