@@ -7,9 +7,19 @@ from contextlib import contextmanager
 from itertools import batched
 from pathlib import Path
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import (
+    CommitOperationAdd,
+    CommitOperationDelete,
+    HfApi,
+    constants,
+    hf_hub_download,
+    try_to_load_from_cache,
+)
 
 from fashion_demo.errors import FashionDemoError, ModelError
+
+# Companies' mirrors advise a timeout of decades, which overflows in the HTTP client. A day is as good.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
 
 _CAUSES = frozendict(
     {

@@ -176,7 +176,9 @@ def test_a_missing_model_says_what_to_do(hub):
 
 
 def test_an_encoder_that_cannot_be_downloaded_says_what_to_do(tmp_path):
-    result = command("score", *OUTFIT, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}", HF_HUB_CACHE=tmp_path)
+    settings = {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}", "HF_HUB_ETAG_TIMEOUT": 1_500_000_000}
+    result = command("score", *OUTFIT, HF_HUB_CACHE=tmp_path, **settings)
+    assert "too large" not in result.stderr  # a timeout that mirrors advise
     assert result.returncode == 1 and "could not be downloaded" in result.stderr and "copy HF_HOME" in result.stderr
 
 
