@@ -188,7 +188,7 @@ def _prepare(
     nuisance, directions = torch.linalg.eigh(noise.T @ noise / len(noise) + 5 * gaps.T @ gaps)
     shrink = directions * (1 + nuisance.clamp(min=0) / nuisance.median().clamp(min=1e-4) / 4).rsqrt()
     variances, components = torch.linalg.eigh((reader.standardise_pooled(train.inputs.pooled.float()) @ shrink).T.cov())
-    variances, components = (
-        own.flip(-1)[..., : reader.components.shape[1]] for own in (variances.clamp(min=1e-4), components)
-    )
+    # With few items most directions do not vary at all, and a new item would be blown up along them.
+    variances = variances.clamp(min=0.1 * float(variances.mean()) + 1e-4)
+    variances, components = (own.flip(-1)[..., : reader.components.shape[1]] for own in (variances, components))
     reader.components.copy_(shrink @ components * variances**-0.25 / variances.sqrt().mean().sqrt() / 2)
