@@ -25,6 +25,7 @@ _REUSE = frozendict({"tops": 3, "bottoms": 2, "all-body": 5})
 _OTHER_REUSE = 1
 _SAME_CLOTHES = 100
 _BAG_MAY_COST = 2  # a bag finishes a look, even if it takes a little from the score
+_FOR_VARIETY = 10  # points that an accessory may cost, where the looks would otherwise run out
 _MOST_CLOTHES, _FIRST_TRY, _SWAPS_AT_ONCE = 500, 24, 1000
 
 
@@ -98,7 +99,10 @@ def complete[Key: Hashable](
     scores = pool.scores(looks)
     if (good := pool.nearest_good(looks, scores)).any() or history.looks:
         looks, scores = looks[good], scores[good]
-    found = _varied(pool, looks, pool.merits(looks, scores), history, count, brief)
+    merits = pool.merits(looks, scores)
+    found = _varied(pool, looks, merits, history, count, brief)
+    # Around a locked dress there is little but the accessories to vary, so the second best of those get a turn.
+    found += _varied(pool, looks, merits, history, count - len(found), brief, _FOR_VARIETY)
     return pool.completions(found)
 
 
@@ -130,7 +134,7 @@ class _History:
 
 
 def _varied[Key: Hashable](
-    pool: Pool[Key], looks: Looks, merits: np.ndarray, history: _History, count: int, brief: Brief
+    pool: Pool[Key], looks: Looks, merits: np.ndarray, history: _History, count: int, brief: Brief, leeway: int = 0
 ) -> list[Rows]:
     """Takes the best new look again and again, charging each time for the items already used."""
     found: list[Rows] = []
@@ -140,7 +144,7 @@ def _varied[Key: Hashable](
         costs = reuse[looks[left]].sum(axis=1) + _SAME_CLOTHES * _shown_clothes(pool, looks[left], history)
         best = np.argsort(costs - merits[left], kind="stable")[:tries]
         spent = 0
-        for look in _with_extras(pool, looks[left[best]], reuse, brief):
+        for look in _with_extras(pool, looks[left[best]], reuse * (1 + leeway), brief, leeway):
             rows = look[look != EMPTY]
             clothes, items = frozenset(pool.digests[look[:2]].tolist()) - {""}, frozenset(pool.digests[rows].tolist())
             if len(rows) and pool.has_pair(look[None])[0] and history.is_new(clothes, items):
@@ -162,7 +166,7 @@ def _shown_clothes[Key: Hashable](pool: Pool[Key], looks: Looks, history: _Histo
     return shown[looks[:, 0], looks[:, 1]]
 
 
-def _with_extras[Key: Hashable](pool: Pool[Key], looks: Looks, reuse: np.ndarray, brief: Brief) -> Looks:
+def _with_extras[Key: Hashable](pool: Pool[Key], looks: Looks, reuse: np.ndarray, brief: Brief, leeway: int) -> Looks:
     """Adds a jacket, a bag and jewellery, each only where one surely suits the brief and does the look no harm."""
     for type_ in ("outerwear", "bags", "jewellery"):
         rows = np.array([row for row in pool.rows(type_) if pool.candidates[row].is_sure], int)
@@ -170,7 +174,7 @@ def _with_extras[Key: Hashable](pool: Pool[Key], looks: Looks, reuse: np.ndarray
             continue
         before, looks = pool.scores(looks), pool.with_best(looks, rows, reuse[rows])
         after = pool.scores(looks)
-        allowance = _BAG_MAY_COST if type_ == "bags" else 0
+        allowance = leeway + (_BAG_MAY_COST if type_ == "bags" else 0)
         harmed = (after < before - allowance) | ((after < GOOD) & (before >= GOOD))
         looks[harmed & pool.has_pair(looks[:, :-1]), -1] = EMPTY
     return looks

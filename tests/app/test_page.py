@@ -54,7 +54,7 @@ def test_forty_photos_become_five_looks_to_send(me, server, tmp_path):
 
 def test_the_board_follows_each_click(me):
     assert len(me.board) == 5
-    me.lay("red-satin-gown", "white-leather-trainers", "straw-basket-bag")
+    me.lay("navy-lace-dress", "grey-running-shoes", "straw-basket-bag")
     board, score, gain = me.board, me.score, int(me("[data-gain]").first.inner_text())
     me.click("Swap in")
     assert me.score == score + gain and len(me.board - board) == 1
@@ -66,7 +66,7 @@ def test_the_board_follows_each_click(me):
     me.use_tool("Lock")
     me.click("Complete the look")
     me.click("Put look 2 on the board")
-    assert "catalog:red-satin-gown" in me.board
+    assert "catalog:navy-lace-dress" in me.board
     me.click("Disagree with this score")
     me.click("Agree with this score", exact=True)
     expect(me(".thumbs [aria-pressed=true]")).to_have_attribute("title", "Agree")
