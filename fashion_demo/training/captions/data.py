@@ -16,6 +16,8 @@ from fashion_demo.training.captions.attributes import visible_caption
 
 SPLITS = ("train", "valid", "test")
 
+_NAMING = re.compile(r"\bthis ((?:[\w,-]+ ){0,5}?)(?:\w*dress|gown|mini|midi|maxi|shift|sheath)\b")
+
 
 @dataclass(frozen=True)
 class Dress:
@@ -57,6 +59,11 @@ def vocabulary_of(dresses: Sequence[Dress], min_count: int) -> tuple[str, ...]:
     return build_vocabulary(texts, min(min_count, 1 + len(texts) // 500))
 
 
+def colour_of_dress(caption: str) -> str | None:
+    """In "White dots cover this black mini" it is black: the first colour may be only a detail's."""
+    return colour_named(named[1]) if (named := _NAMING.search(caption.lower())) else None
+
+
 def _dress(row: Row, caption: str | None, looks: Looks | None = None) -> Dress:
     if caption is not None and not tokenise(caption):
         raise row.error("the caption has no words.")
@@ -70,7 +77,7 @@ def _dress(row: Row, caption: str | None, looks: Looks | None = None) -> Dress:
         labels["pattern"] = None  # shops' names for patterns differ too much to mix
     elif caption:
         labels["look"] = None if (look := look_of_caption(caption, looks)) == NO_LOOK else look
-        labels["colour"] = labels["colour"] or colour_named(re.sub(r"black[- ]tie", "", caption.lower()))
+        labels["colour"] = labels["colour"] or colour_of_dress(caption)
     return Dress(image, split, caption, cells, {name: value for name, value in labels.items() if value})
 
 

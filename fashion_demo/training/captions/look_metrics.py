@@ -26,7 +26,7 @@ def measure_looks(texts: Sequence[str], references: Sequence[str], looks: Looks)
     names = [*looks, NO_LOOK]
     true = [look_of_caption(text, looks) for text in references]
     said = [look_of_caption(text, looks) for text in texts]
-    precision, recall, _, _ = precision_recall_fscore_support(true, said, labels=names, zero_division=0)
+    precision, recall, _, _ = precision_recall_fscore_support(true, said, labels=names, average=None, zero_division=0)
     confusion = confusion_matrix(true, said, labels=names)
     return LookMetrics(
         float(confusion.trace() / len(texts)),

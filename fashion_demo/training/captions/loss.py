@@ -15,7 +15,7 @@ from fashion_demo.encoders.heads import pool
 
 _PADDING = -100
 _REGIONS = 56  # of each photo, in a training step
-_UNLIKELIHOOD = 1.5
+_UNLIKELIHOOD = 3.0
 
 # Where on a dress each kind of phrase is, from its top (0) to its hem (1). Nothing labels places in the data,
 # and left alone the decoder looks anywhere for a word that it can guess, such as "neck" after "round".

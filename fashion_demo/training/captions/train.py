@@ -24,7 +24,7 @@ from fashion_demo.training.loop import Schedule, resumable
 
 GRID = 12  # finer than an outfit's items need, because cut and cloth decide a dress's occasion
 ATTRIBUTE_SCHEDULE = Schedule(epochs=14, batch=64, learning_rate=4e-3, weight_decay=0.2)
-STYLE_SCHEDULE = Schedule(epochs=12, batch=48, learning_rate=4e-3, weight_decay=0.2)
+STYLE_SCHEDULE = Schedule(epochs=15, batch=48, learning_rate=4e-3, weight_decay=0.2)
 ADAPTING_SCHEDULE = Schedule(epochs=12, batch=16, learning_rate=5e-4)
 
 _HIDDEN, _WIDTH = 224, 192
