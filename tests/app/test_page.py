@@ -229,14 +229,14 @@ def test_a_blank_is_ranked_explained_compared_and_played(me):
     assert zipfile.ZipFile(io.BytesIO(me.download("Download my data")[1])).read("votes.jsonl") == b""
 
 
-def test_dresses_are_captioned_with_a_heatmap_for_each_word(me):
+def test_dresses_are_captioned_with_a_heatmap_for_each_word(me, stylist):
     me.upload(photo("grey-knit-dress"))
     me.tab("Caption")
     expect(me(".caption-row textarea")).to_have_count(2)
     me.upload(*map(photo, ("navy-lace-dress", "red-satin-gown", "tan-ankle-boots")))
     expect(me(".report .refused")).to_contain_text("not a dress")
     expect(me(".caption-row")).to_have_count(3)
-    expect(me("[data-sentence=style]")).to_contain_text("navy")
+    expect(me("[data-sentence=style]")).to_have_text(stylist.caption(photo("navy-lace-dress")).style_caption.text)
     before, first = (len([url for url in me.requests if "fashion/act" in url]), me(".layer").get_attribute("src"))
     me("[data-heatmap]").nth(5).focus()
     me.page.keyboard.press("Tab")
