@@ -10,6 +10,7 @@ data=${FASHION_DEMO_HOME:-${TMPDIR:-/tmp}}/data
 mkdir -p "$data"
 for folder in "$given"/*/; do ln -sfn "${folder%/}" "$data/"; done
 for folder in labels/*/; do cp -rT "$folder" "$data/more-$(basename "$folder")"; done
+ln -sf "$given/style-notes/looks.csv" "$data/more-style-notes/"
 
 fashion() { python -m fashion_demo "$@"; }
 
