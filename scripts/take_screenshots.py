@@ -30,7 +30,7 @@ def main() -> None:
         me.tab("Fill in the blank")
         save(me, "blank")
         me.tab("Caption")
-        me.press("[data-act=choose_dress]", 6)
+        me.press("[data-act=choose_dress]", 7)
         me("[data-word*=neck], [data-sentence=attributes] :last-child").first.hover()
         save(me, "caption")
 

@@ -167,7 +167,7 @@ def _shown_clothes[Key: Hashable](pool: Pool[Key], looks: Looks, history: _Histo
 
 
 def _with_extras[Key: Hashable](pool: Pool[Key], looks: Looks, reuse: np.ndarray, brief: Brief, leeway: int) -> Looks:
-    """Adds a jacket, a bag and jewellery, each only where one surely suits the brief and does the look no harm."""
+    """Adds a jacket, a bag and jewellery, each only where one surely suits the brief and costs at most `leeway`."""
     for type_ in ("outerwear", "bags", "jewellery"):
         rows = np.array([row for row in pool.rows(type_) if pool.candidates[row].is_sure], int)
         if type_ in pool.needs or (type_ == "outerwear" and brief.warmth in (1, 2)) or not len(rows):
