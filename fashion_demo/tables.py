@@ -24,6 +24,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 _SEPARATORS = ",;\t|"
 _FORMULA = re.compile(r"[\s']*[=+\-@]|[\t\r]")
 _MAY_REPEAT = re.compile(r"|(g:)?(additional.image.link|product.(detail|highlight)|shipping|tax)")  # in a Merchant feed
+_NO_BREAK_SPACES = str.maketrans("\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{FIGURE SPACE}", "   ")
 _HEADER_LINES = 50  # in which the header is looked for
 _MOST_CELLS = 5_000_000  # a small file can otherwise fill the memory
 _MOST_UNZIPPED_MEGABYTES = 200
@@ -124,7 +125,7 @@ def spreadsheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> byte
 
 def _plain(column: str, cell: str) -> str:
     """One spelling for accents and no-break spaces; but a file's name stays as it is on disk."""
-    return cell if column == "image" else unicodedata.normalize("NFKC", cell)
+    return cell if column == "image" else unicodedata.normalize("NFC", cell).translate(_NO_BREAK_SPACES)
 
 
 def _without_apostrophe(cell: str) -> str:

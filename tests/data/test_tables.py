@@ -16,7 +16,7 @@ from tests.running import photo
 
 ROWS = [
     ["id", "image", "type", "description"],
-    ["007", "photos/a.webp", "tops", 'navy, striped; "breton" marinière'],
+    ["007", "photos/a.webp", "tops", 'navy, striped; "breton"™ marinière № 5, ¾ sleeves'],
     ["7", "photos/b.webp", "all-body", ""],
 ]
 
