@@ -70,7 +70,7 @@ def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
     try:
         if isinstance(source, Image.Image):
             _check_size(source.size)
-            image = _standardise(ImageOps.exif_transpose(source))  # of a copy
+            image = _standardise(source)
         else:
             image = _read(Path(source))
     except InputError as error:
@@ -109,7 +109,6 @@ def _read(path: Path) -> Image.Image:
             _check_size(image.size)
             with _room_to_decode(image.size, _bytes_per_pixel(image)):
                 image.draft(None, _working_size(image.size))  # a JPEG then decodes at down to an eighth of its size
-                ImageOps.exif_transpose(image, in_place=True)
                 return _standardise(image)
 
 
@@ -132,7 +131,6 @@ def _read_float_colour_tiff(path: Path) -> Image.Image:
             has_alpha = page.extrasamples[:1] in ((1,), (2,))
             image = Image.fromarray(_to_bytes(levels[..., : 3 + has_alpha]))
             image.getexif()[ExifTags.Base.Orientation] = int(page.tags.valueof("Orientation", 1))
-            ImageOps.exif_transpose(image, in_place=True)
             return _standardise(image)
 
 
@@ -157,7 +155,7 @@ def _bytes_per_pixel(image: Image.Image) -> int:
             return 16 if getattr(image, "is_animated", False) else 12
         case "TIFF":
             return 12
-    return 9
+    return 5
 
 
 def _room_to_decode(size: tuple[int, int], bytes_per_pixel: float) -> AbstractContextManager[object]:
@@ -175,18 +173,28 @@ def _working_size(size: tuple[int, int]) -> tuple[int, int]:
     return round(size[0] * scale), round(size[1] * scale)
 
 
-def _standardise(upright: Image.Image) -> Image.Image:
-    """Closes the image that it is given, to free its memory early."""
-    profile = upright.info.get("icc_profile")
-    if (image := _eight_bit(upright)) is not upright:
-        upright.close()
-    image = image.resize(_working_size(image.size), Image.Resampling.BICUBIC, reducing_gap=2.0)
-    upright.close()
+def _standardise(given: Image.Image) -> Image.Image:
+    image, profile = _shrunk(given), given.info.get("icc_profile")
+    image.getexif()[ExifTags.Base.Orientation] = given.getexif().get(ExifTags.Base.Orientation, 1)
+    ImageOps.exif_transpose(image, in_place=True)
+    image = image.resize(_working_size(image.size), Image.Resampling.BICUBIC)
     alpha = image.getchannel("A") if image.has_transparency_data else None
     colours = _to_srgb(image.convert(image.mode.removesuffix("A")), profile)
     canvas = Image.new("RGB", image.size, "white")  # a new image also leaves EXIF and GPS data behind
     canvas.paste(colours, mask=alpha)
     return canvas
+
+
+def _shrunk(image: Image.Image) -> Image.Image:
+    """An eight-bit copy near the working size, made a strip at a time so that no large copy is held."""
+    image = _eight_bit(image) if image.mode in ("F", "I") else image  # their white depends on the whole
+    factor = max(1, max(image.size) // (2 * WORKING_SIDE))
+    mode, step = _eight_bit(image.crop((0, 0, 1, 1))).mode, 64 * factor
+    small = Image.new(mode, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for top in range(0, image.height, step):
+        strip = _eight_bit(image.crop((0, top, image.width, min(top + step, image.height))))
+        small.paste(strip.reduce(factor), (0, top // factor))
+    return small
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

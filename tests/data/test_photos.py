@@ -81,7 +81,7 @@ def test_the_largest_photos_all_at_once_are_read_under_a_cap_on_memory(tmp_path)
     script = f"""
 import concurrent.futures, pathlib, resource
 from fashion_demo.photos import load_photo
-resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000, 1_500_000_000))
+resource.setrlimit(resource.RLIMIT_DATA, (800_000_000, 800_000_000))
 photos = concurrent.futures.ThreadPoolExecutor().map(load_photo, pathlib.Path({str(tmp_path)!r}).iterdir())
 print([(photo.image.size, photo.image.getpixel((0, 0))) for photo in photos])
 """
