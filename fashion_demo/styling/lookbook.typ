@@ -50,12 +50,14 @@
 #let look-page(look, number: none) = context {
   let room = if look.score == none { width } else { width - 28mm }
   let size = if look.name.clusters().len() > 60 { 16pt } else { 26pt }
+  // A look that she has not named goes by its place in the book.
+  let unnamed = number != none and look.name.match(regex("^Look \\d+$")) != none
   let head = block(width: width, spacing: 0pt, grid(
     columns: (room, 1fr),
     row-gutter: 3.5mm,
-    if number != none { kicker[Look #number] },
+    if number != none and not unnamed { kicker[Look #number] },
     if look.score != none { align(right, kicker[Score]) },
-    heading(text(size: size, wrapped(look.name, room))),
+    heading(text(size: size, if unnamed [Look #number] else { wrapped(look.name, room) })),
     if look.score != none { align(right, text(font: serif, size: 26pt, look.score)) },
   ))
   let notes = block(width: width, spacing: 0pt, {

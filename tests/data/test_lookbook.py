@@ -46,6 +46,11 @@ def test_a_book_has_a_cover_a_page_a_look_and_its_lists(cutouts, printed):
     assert len(printed(Lookbook("", looks))) == 3
 
 
+def test_a_look_with_no_name_of_its_own_goes_by_its_place(cutouts, printed):
+    _, first, second = map(text_of, printed(Lookbook("", [LookPage(name, cutouts[:2]) for name in ("Look 7", "Tea")])))
+    assert first.startswith("Look 1\n") and second.startswith("LOOK 2\nTea\n")
+
+
 def test_a_book_without_looks_is_refused(printed):
     with pytest.raises(InputError, match="at least one look"):
         printed(Lookbook("Rome", []))
