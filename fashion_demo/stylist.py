@@ -30,7 +30,7 @@ from fashion_demo.segmenter.cutouts import given_cutout
 from fashion_demo.segmenter.model import SegmenterModel
 from fashion_demo.segmenter.retouching import retouch
 from fashion_demo.segmenter.segmenter import Segmenter
-from fashion_demo.styling import suggestions, suitability
+from fashion_demo.styling import departments, suggestions, suitability
 from fashion_demo.styling.briefs import Brief
 from fashion_demo.styling.capsules import MAX_LOOKS, Capsule, capsule
 from fashion_demo.styling.pool import Completion
@@ -230,7 +230,9 @@ class Stylist:
         self, wardrobe: Wardrobe[Key], catalogue: Wardrobe[Offer], count: int = 5, brief: Asked = None
     ) -> list[Gap[Offer, Key]]:
         """What to buy: the catalogue's items that unlock the most new looks with the wardrobe."""
-        return gaps(self._racked(wardrobe), self._racked(catalogue), _counted(count), self._briefed(brief))
+        owned, prompts = self._racked(wardrobe), map(self.item_encoder.extractor.sentence, departments.PROMPTS)
+        offered = departments.for_the_client(owned, self._racked(catalogue), *prompts)
+        return gaps(owned, offered, _counted(count), self._briefed(brief))
 
     def search[Key: Hashable](
         self, query: str | Item, wardrobe: Wardrobe[Key], count: int = 24, type: str | None = None

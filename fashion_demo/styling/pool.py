@@ -15,7 +15,7 @@ from torch import Tensor
 from fashion_demo.styling import suitability
 from fashion_demo.styling.briefs import Brief
 from fashion_demo.styling.rack import Entry, Group
-from fashion_demo.taxonomy import TYPES
+from fashion_demo.taxonomy import FAULTS, TYPES
 lazy from fashion_demo.outfits.scoring import Embedding, Scorer
 
 type Looks = np.ndarray
@@ -26,6 +26,7 @@ GOOD = 70  # the score of a look that is fit to wear
 
 _HOPELESS = 55  # adding items does not mend a look that scores less
 _MISS_COST = 30  # points, for each step by which a look misses the brief
+_RISK_COST = 80  # for each fault to expect; a search for the top score finds the pairs that are overrated
 _SAME_COLOUR_COST = 1  # for each better item of its colour, so that a shortlist is not all black
 _SURE = 0.15  # the most doubt about an item that a look could do without
 _PAIRS_AT_ONCE = 50_000
@@ -99,6 +100,8 @@ class Pool[Key: Hashable]:
         self.needs = [type_ for type_ in suitability.needs(brief) if type_ not in self.worn]
         self._locked = np.arange(len(candidates), len(embeddings))
         self._terms = self._pair_terms(embeddings)
+        risks = self._terms[..., : len(FAULTS)].sigmoid().sum(dim=-1).tril(-1).numpy()
+        self._risks = np.pad(risks + risks.T, (0, 1))  # the faults to expect of each pair
         # Each has a last value for `EMPTY` to index.
         self.digests = np.array([*(candidate.entry.embedding.digest for candidate in candidates), ""])
         self.types = np.array([*(TYPES[candidate.entry.embedding.type] for candidate in candidates), ""])
@@ -112,7 +115,7 @@ class Pool[Key: Hashable]:
 
     def scores(self, looks: Looks) -> np.ndarray:
         """Each look's score. Less than a pair has nothing wrong with it yet, and scores 100."""
-        whole = np.hstack([np.broadcast_to(self._locked, (len(looks), len(self._locked))), looks])
+        whole = self._with_locked(looks)
         whole, sizes = -np.sort(-whole, axis=1), (whole != EMPTY).sum(axis=1)
         scores = np.full(len(looks), 100.0)
         for size in np.unique(sizes[sizes > 1]):
@@ -129,8 +132,10 @@ class Pool[Key: Hashable]:
         return self._misses[looks].sum(axis=1) + 2 * (len(self.needs) - self._needed[looks].sum(axis=1))
 
     def merits(self, looks: Looks, scores: np.ndarray) -> np.ndarray:
-        """What ranks looks: the score, less the distance from the brief."""
-        return scores - self.costs[looks].sum(axis=1) - _MISS_COST * self.misses(looks)
+        """What ranks looks: the score, less the distance from the brief and the risk in the most doubtful pair."""
+        whole = self._with_locked(looks)
+        risks = self._risks[whole[:, :, None], looks[:, None]].max(axis=(1, 2), initial=0)
+        return scores - self.costs[looks].sum(axis=1) - _MISS_COST * self.misses(looks) - _RISK_COST * risks
 
     def nearest_good(self, looks: Looks, scores: np.ndarray) -> np.ndarray:
         """Which looks are fit to wear and, among those, miss the brief least."""
@@ -182,6 +187,9 @@ class Pool[Key: Hashable]:
         score = float(self.scores(look[None])[0])
         keys = [self.candidates[row].entry.key for row in look if row not in (EMPTY, unlisted)]
         return Completion(keys, score, bool(score >= GOOD and self.misses(look[None])[0] == 0))
+
+    def _with_locked(self, looks: Looks) -> Looks:
+        return np.hstack([np.broadcast_to(self._locked, (len(looks), len(self._locked))), looks])
 
     def _repeats(self, looks: Looks) -> np.ndarray:
         """Whether the last item is in the look already, as it can be when one photo was added under two types."""

@@ -153,6 +153,16 @@ def test_what_to_buy_fills_the_gap_and_is_not_owned(stylist, wardrobe, racked, r
     assert "outerwear" in {wardrobe[gap.piece].type for gap in cold}
 
 
+def test_what_to_buy_keeps_to_the_clients_department(stylist, wardrobe, racked, rack):
+    his = [name for name, item in wardrobe.items() if "men's" in item.description.split()]
+    dresses = [name for name, item in wardrobe.items() if item.type == "all-body" or "skirt" in name]
+    for_him, for_her = (
+        {gap.piece for gap in stylist.gaps(racked(owned), rack, 20)} for owned in (his, [*FEW, *dresses])
+    )
+    assert for_him and not for_him & set(dresses)
+    assert for_her and not for_her & set(his)
+
+
 @settings(max_examples=25)
 @given(st.data())
 def test_any_wardrobe_and_brief_give_true_scores_in_any_order(stylist, wardrobe, racked, data):
