@@ -15,9 +15,15 @@ ln -sf "$given/style-notes/looks.csv" "$data/more-style-notes/"
 fashion() { python -m fashion_demo "$@"; }
 
 segmenter() {
-  fashion train "$data"/{street,phone-photos,mango,hm-outfits,boutique} --out checkpoints/segmenter --credits \
+  fashion train "$data"/{street,phone-photos,mango,hm-outfits,boutique} --out checkpoints/segmenter
+}
+
+# Its second look alone, which also learns from dresses.
+recogniser() {
+  fashion train "$data"/{street,phone-photos,mango,hm-outfits,boutique,dress-styles} \
+    --start checkpoints/segmenter --out checkpoints/segmenter --credits \
     "Worn outfits are from Clothing Co-Parsing (Yang, Luo and Lin, 2014). Phone photos are by Alexey Grigorev and \
-contributors, with masks made by a model. The rest are from Mango, H&M and ETRI's FASCODE."
+contributors, with masks made by a model. The rest are from Mango, H&M, Zalando and ETRI's FASCODE."
 }
 
 outfits() {
@@ -32,11 +38,10 @@ fusions() {
   done
 }
 
-# The attribute captioner is that of release 0.1. To train it too, give --attributes in place of --start.
 captions() {
-  fashion train "$data"/{style-notes,more-style-notes,dress-styles} --start tests/fixtures/format-1/captions \
+  fashion train "$data"/{style-notes,more-style-notes,dress-styles} --attributes "$data"/dress-attributes \
     --out checkpoints/captions --credits \
-    "Style captions are model-written. The 6,502 attribute captions are from H&M's catalogue. Occasions and colours are from \
+    "Style captions are model-written. The attribute captions are from H&M's catalogue. Occasions and colours are from \
 Zalando's catalogue, and styles are by the authors of ivansmith7795/clothing-style-classifier."
 }
 
@@ -48,5 +53,5 @@ figures() {
 study() { python -m scripts.study_transfer "$data/style-notes"; }
 
 steps=("${@:2}")
-[ $# -gt 1 ] || steps=(segmenter outfits fusions captions figures study)
+[ $# -gt 1 ] || steps=(segmenter recogniser outfits fusions captions figures study)
 for step in "${steps[@]}"; do "$step"; done

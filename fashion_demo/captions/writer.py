@@ -19,7 +19,7 @@ from fashion_demo.errors import InputError
 _ALTERNATIVES = 3
 _BEAMS = 6
 _INSISTENCE = 0.5, 1.25, 2.0, 3.0  # the look is given more weight only where the dress pulls against it
-_WORD_BONUS = 0.6  # for a list of details; a sentence for a look is long enough, and would only repeat itself
+_WORD_BONUS = 1.0  # for a list of details; a sentence for a look is long enough, and would only repeat itself
 _IN_SEASON = 0.25  # the probability of the summer or winter look
 
 

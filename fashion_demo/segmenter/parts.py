@@ -4,13 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy import ndimage
+from scipy.sparse import csgraph
 from torch import Tensor
 from torch.nn import functional
 
 from fashion_demo.encoders.frames import Frame
 from fashion_demo.segmenter.decoder import GROUND, PERSON, Decoded
 from fashion_demo.taxonomy import TYPES
+
+VERSION = 2  # in the key of cached masks: raise it when a change here gives other masks
 
 _MOST = 16
 _SAME_ITEM = 0.6  # the Dice overlap between two cells' masks
@@ -20,6 +24,11 @@ _WEARER_SHARE = 0.03  # skin and hair, against the area of the clothes
 _SEPARATE = 0.2  # of the largest area of one mask
 _PAIRED = torch.tensor([TYPES.index(type_) for type_ in ("shoes", "jewellery", "accessories")])
 _SMALLEST = 0.012  # against the largest item
+_SPECK = 0.1  # against the largest area of one mask
+_SEAM, _HALF_WANTED = 0.3, -5.0  # the share of a part's outline, and the other part's mean logit on it
+_SAME_OUTLINE = 0.8  # the Dice overlap between two types' masks, on a person
+_FEWEST_CELLS = 1.0
+_BY_TYPE, _SHARPNESS = 0.2, 3.0  # of a worn item's outline: the share of the cells' types, against their kernels
 
 
 class Parts(NamedTuple):
@@ -30,44 +39,62 @@ class Parts(NamedTuple):
     worn: Tensor  # whether someone is wearing them
 
 
-def find_parts(decoded: Decoded, frame: Frame, shape: tuple[int, int]) -> Parts:
+def find_parts(decoded: Decoded, frame: Frame, shape: tuple[int, int], known_worn: bool = False) -> Parts:
     """`decoded` is of one photo's `frame`, without the batch's dimension. The masks get this `shape`."""
-    classes, kernels = decoded.classes.softmax(dim=0).flatten(1), decoded.kernels.flatten(1)
-    clothes = decoded.clothes.sigmoid()
+    classes, clothes = decoded.classes.softmax(dim=0).flatten(1), decoded.clothes.sigmoid()
     covered = functional.avg_pool2d(clothes[None], 4).flatten() * classes[:GROUND].sum(dim=0)
-    worn = classes[PERSON].sum() > _WEARER_SHARE * covered.sum()
-    members = _group(kernels, functional.avg_pool2d(decoded.embeddings, 2).flatten(1), covered)
-    if not len(members):
+    worn = (classes[PERSON].sum() > _WEARER_SHARE * covered.sum()) | known_worn
+    masks = (_one_of_each_type if worn else _each_item)(decoded, covered)
+    if not len(masks):
         return Parts(torch.zeros(0, *shape, dtype=torch.uint8), torch.zeros(0, GROUND), worn)
-
-    logits = torch.einsum("ic,ec,ehw->ihw", functional.normalize(members, p=1), kernels, decoded.embeddings)
-    logits = functional.interpolate(logits[None], scale_factor=2.0, mode="bilinear")[0]
-    won = (_shares(logits) * clothes).sum(dim=(1, 2))
-    kept = (won >= _OWN_SHARE * (logits.sigmoid() * clothes).sum(dim=(1, 2))) & (won > _SMALLEST * won.max())
-    kept[won.argmax()] = True
-    masks = _shares(logits[kept]) * clothes
-
+    masks = torch.stack([_without_specks(mask) for mask in masks])
     cells = functional.avg_pool2d(masks, 4).flatten(1)
-    if not worn:
-        paired = torch.isin((cells @ classes[:GROUND].T).argmax(dim=1), _PAIRED)
-        masks = torch.cat([mask[None] if pair else _connected(mask) for mask, pair in zip(masks, paired, strict=True)])
-        cells = functional.avg_pool2d(masks, 4).flatten(1)
-    else:  # someone's two sleeves, or two shoes, are one item however far apart they are
-        same = functional.one_hot((cells @ classes[:GROUND].T).argmax(dim=1).unique(return_inverse=True)[1]).T.float()
-        masks, cells = torch.einsum("gi,ihw->ghw", same, masks), same @ cells
     types = functional.normalize(cells @ classes[:GROUND].T, p=1).clamp(min=1e-4).log()
-    order = (cells @ (decoded.main.flatten() + covered.log()).softmax(dim=0)).argsort(descending=True)
+    sureness = masks.square().sum(dim=(1, 2)) / masks.sum(dim=(1, 2))
+    order = (sureness**4 * (cells @ (decoded.main.flatten() + covered.log()).softmax(dim=0))).argsort(descending=True)
     masks = _over_photo(masks[order], frame, shape)
     visible = masks.flatten(1).amax(dim=1) > 127
     return Parts(masks[visible], types[order][visible], worn)
 
 
+def _one_of_each_type(decoded: Decoded, covered: Tensor) -> Tensor:
+    """On a person, two sleeves or two shoes are one item however far apart they are, and a suit is two."""
+    types = decoded.classes[:GROUND].log_softmax(dim=0)
+    members = (types.exp() * (types == types.amax(dim=0))).flatten(1) * covered
+    if not (present := members.sum(dim=1) > _FEWEST_CELLS).any():
+        return torch.zeros(0)
+    named = functional.interpolate(types[None, present], scale_factor=4.0, mode="bilinear")[0]
+    logits, clothes = _outlines(decoded, members[present] ** 2), decoded.clothes.sigmoid()
+    masks = (_SHARPNESS * functional.logsigmoid(logits).lerp(named, _BY_TYPE)).softmax(dim=0) * clothes
+    # Two types with one outline are two guesses at one item, such as a dress and a top.
+    return _merged(masks, _dice((logits.sigmoid() * clothes).flatten(1)) > _SAME_OUTLINE)
+
+
+def _each_item(decoded: Decoded, covered: Tensor) -> Tensor:
+    members = _group(decoded.kernels.flatten(1), functional.avg_pool2d(decoded.embeddings, 2).flatten(1), covered)
+    if not len(members):
+        return torch.zeros(0)
+    logits, clothes = _outlines(decoded, members), decoded.clothes.sigmoid()
+    won = (_shares(logits) * clothes).sum(dim=(1, 2))
+    kept = (won >= _OWN_SHARE * (logits.sigmoid() * clothes).sum(dim=(1, 2))) & (won > _SMALLEST * won.max())
+    kept[won.argmax()] = True
+    masks = _joined(_shares(logits[kept]) * clothes, logits[kept])
+    types = functional.avg_pool2d(masks, 4).flatten(1) @ decoded.classes.softmax(dim=0)[:GROUND].flatten(1).T
+    paired = torch.isin(types.argmax(dim=1), _PAIRED)
+    return torch.cat([mask[None] if pair else _connected(mask) for mask, pair in zip(masks, paired, strict=True)])
+
+
+def _outlines(decoded: Decoded, members: Tensor) -> Tensor:
+    """Each item's logit at each pixel, from the mean kernel of its cells."""
+    kernels = functional.normalize(members, p=1) @ decoded.kernels.flatten(1).T
+    logits = torch.einsum("ie,ehw->ihw", kernels, decoded.embeddings)
+    return functional.interpolate(logits[None], scale_factor=2.0, mode="bilinear")[0]
+
+
 def _group(kernels: Tensor, embeddings: Tensor, covered: Tensor) -> Tensor:
     """(items, cells): the weight of each cell in each item. Cells whose kernels give one mask are of one item."""
     (seeds,) = (covered > 0.4).nonzero().T
-    masks = (kernels[:, seeds].T @ embeddings[:, seeds]).sigmoid()
-    overlaps = masks @ masks.T
-    same = (2 * overlaps / (overlaps.diagonal() + overlaps.diagonal()[:, None] + 1e-6) > _SAME_ITEM).float()
+    same = (_dice((kernels[:, seeds].T @ embeddings[:, seeds]).sigmoid()) > _SAME_ITEM).float()
     same.fill_diagonal_(1)
     free, groups = covered[seeds], torch.zeros(_MOST, len(covered))
     for group in groups:
@@ -78,14 +105,50 @@ def _group(kernels: Tensor, embeddings: Tensor, covered: Tensor) -> Tensor:
     return groups[groups.sum(dim=1) > 0.7]
 
 
+def _joined(masks: Tensor, logits: Tensor) -> Tensor:
+    """A hood or a print can get a mask of its own. It shares a long seam with the rest, whose kernel half wants it."""
+    if len(masks) < 2:
+        return masks
+    inside = (masks == masks.amax(dim=0)) & (masks.sum(dim=0) > 0.5)
+    rims = (functional.max_pool2d(inside.float(), 3, 1, 1) * ~inside).flatten(1)
+    seams = functional.normalize(rims, p=1) @ inside.flatten(1).float().T
+    wanted = functional.normalize(inside.flatten(1).float(), p=1) @ logits.flatten(1).T
+    return _merged(masks, (seams > _SEAM) & (wanted > _HALF_WANTED))
+
+
+def _merged(masks: Tensor, same: Tensor) -> Tensor:
+    count, owners = csgraph.connected_components(same.numpy(), directed=False)
+    return masks.new_zeros(count, *masks.shape[1:]).index_add(0, torch.from_numpy(owners), masks)
+
+
+def _dice(masks: Tensor) -> Tensor:
+    overlaps = masks @ masks.T
+    return 2 * overlaps / (overlaps.diagonal() + overlaps.diagonal()[:, None] + 1e-6)
+
+
 def _connected(mask: Tensor) -> Tensor:
     """Large areas that do not touch are separate items, however alike they look."""
-    areas, _ = ndimage.label(mask.numpy() > 0.5)
-    sizes = np.bincount(areas.ravel(), minlength=2)[1:]
-    if len(large := 1 + np.flatnonzero(sizes > _SEPARATE * sizes.max())) < 2:
+    owners, sizes = _areas(mask)
+    if len(large := np.flatnonzero(sizes > _SEPARATE * sizes.max())) < 2:
         return mask[None]
-    nearest = ndimage.distance_transform_edt(~np.isin(areas, large), return_distances=False, return_indices=True)
-    return mask * torch.from_numpy(areas[tuple(nearest)] == large[:, None, None])
+    return mask * torch.from_numpy(_nearest(owners, np.isin(owners, large)) == large[:, None, None])
+
+
+def _without_specks(mask: Tensor) -> Tensor:
+    owners, sizes = _areas(mask)
+    if (large := sizes >= _SPECK * sizes.max())[1:].all():
+        return mask
+    return mask * torch.from_numpy(large[_nearest(owners, owners > 0)])
+
+
+def _areas(mask: Tensor) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Each pixel's connected area, or 0, and each area's size."""
+    owners, _ = ndimage.label(mask.numpy() > 0.5)
+    return owners, np.bincount(owners.ravel(), owners.ravel() > 0).astype(np.int64)
+
+
+def _nearest(owners: NDArray[np.int32], known: NDArray[np.bool_]) -> NDArray[np.int32]:
+    return owners[tuple(ndimage.distance_transform_edt(~known, return_distances=False, return_indices=True))]
 
 
 def _shares(logits: Tensor) -> Tensor:

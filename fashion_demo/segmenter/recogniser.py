@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from fashion_demo.encoders.features import Cutout
 from fashion_demo.encoders.heads import LinearProbe
 from fashion_demo.taxonomy import TYPES
 
@@ -14,6 +15,7 @@ CLASSES = (*TYPES, JUMPSUIT)
 type Prompts = dict[str, str | None]  # what to compare a cut-out with, and each one's class; None is not clothing
 
 _SHARPNESS = 100.0  # about SigLIP's own logit scale
+_USUAL_SHARE = 0.1  # of its photo, for a worn item
 
 
 class Recognition(NamedTuple):
@@ -32,10 +34,22 @@ class Recognition(NamedTuple):
         return self.no_clothes < 0.5 and self.dress >= (0.1 if self.type == "tops" else 0.25)
 
 
+class Sighting(NamedTuple):
+    """All that is known of some cut-outs, a row each."""
+
+    pooled: Tensor
+    first_opinions: Tensor  # the decoder's log-probabilities of each type
+    worn: Tensor
+    shares: Tensor  # of their photos
+
+
+def sighting(cutout: Cutout, pooled: Tensor, first_opinion: Tensor, worn: Tensor) -> Sighting:
+    return Sighting(pooled[None], first_opinion[None], worn[None], torch.tensor([float(cutout.mask.mean()) / 255]))
+
+
 class Recogniser(nn.Module):
     prototypes: Tensor  # a text vector for each prompt
     members: Tensor
-    decoder_weight: Tensor  # how much the decoder's first opinion counts: on a flat item, and on a worn one
 
     def __init__(self, channels: int, prompts: Prompts) -> None:
         super().__init__()
@@ -43,8 +57,9 @@ class Recogniser(nn.Module):
         members = [[class_ == own for own in prompts.values()] for class_ in (*CLASSES, None)]
         self.register_buffer("members", torch.tensor(members), persistent=False)
         self.register_buffer("prototypes", torch.zeros(len(prompts), channels))
-        self.register_buffer("decoder_weight", torch.zeros(2))
         self.probe = LinearProbe(channels, len(CLASSES))
+        self.ground_probe = LinearProbe(channels, 2)  # SigLIP alone takes a bare sheet or carpet for clothes
+        self.trust = nn.Linear(2, 2)  # in SigLIP and in the decoder; a small part of a worn item tells SigLIP little
 
     def similarities(self, pooled: Tensor) -> Tensor:
         return _SHARPNESS * nn.functional.normalize(pooled.float(), dim=1) @ self.prototypes.T
@@ -58,19 +73,20 @@ class Recogniser(nn.Module):
         """What the probe adds to."""
         return self.zero_shot(pooled)[:, :-1]
 
-    def forward(self, pooled: Tensor, first_opinions: Tensor, worn: Tensor) -> Tensor:
-        """The classes' probabilities. `first_opinions` are the decoder's log-probabilities of each type."""
-        first = (
-            self.decoder_weight[worn.long(), None] * first_opinions[:, [*range(len(TYPES)), TYPES.index("all-body")]]
+    def forward(self, seen: Sighting) -> Tensor:
+        """The classes' probabilities."""
+        worn = seen.worn.float()
+        trust = self.trust(torch.stack([worn, worn * (seen.shares / _USUAL_SHARE + 1e-2).log()], dim=1)).exp()
+        first = seen.first_opinions[:, [*range(len(TYPES)), TYPES.index("all-body")]]
+        return (trust[:, :1] * (self.prior(seen.pooled) + self.probe(seen.pooled)) + trust[:, 1:] * first).softmax(
+            dim=1
         )
-        return (self.prior(pooled) + self.probe(pooled) + first).softmax(dim=1)
 
-    def recognise(self, pooled: Tensor, first_opinion: Tensor, worn: Tensor) -> Recognition:
-        chances = self(pooled[None], first_opinion[None], worn[None])[0]
-        types, no_clothes = (
-            dict(zip(CLASSES, chances.tolist(), strict=True)),
-            float(self.zero_shot(pooled[None])[0, -1].exp()),
-        )
+    def recognise(self, cutout: Cutout, pooled: Tensor, first_opinion: Tensor, worn: Tensor) -> Recognition:
+        chances = self(sighting(cutout, pooled, first_opinion, worn))[0]
+        types = dict(zip(CLASSES, chances.tolist(), strict=True))
+        other, ground = self.zero_shot(pooled[None])[0, -1].exp(), self.ground_probe(pooled[None]).softmax(dim=1)[0, 1]
+        no_clothes = float(1 - (1 - other) * (1 - ground))
         dress = types["all-body"]
         types["all-body"] += types.pop(JUMPSUIT)
         group = self.members[-1 if no_clothes > 0.5 else int(chances.argmax())]

@@ -19,7 +19,7 @@ from fashion_demo.photos import Photo
 from fashion_demo.segmenter.cutouts import mask_shape, whole_photo
 from fashion_demo.segmenter.decoder import Decoded
 from fashion_demo.segmenter.model import SegmenterModel
-from fashion_demo.segmenter.parts import Parts, find_parts
+from fashion_demo.segmenter.parts import VERSION, Parts, find_parts
 from fashion_demo.segmenter.recogniser import Recognition
 from fashion_demo.segmenter.views import View
 from fashion_demo.taxonomy import TYPES
@@ -27,6 +27,7 @@ from fashion_demo.taxonomy import TYPES
 _FILLS_THE_PHOTO = 0.1  # the share of it within a single item's frame; a smaller one gets a closer look
 _DOUBT, _REFUSAL = 0.02, 0.5  # probabilities of no clothing: in a cut-out, and then in the whole photo
 _SMALLEST, _CONFIDENCE = 0.0015, 0.8  # of a split photo's items: the share of the photo, and the mean level of the mask
+_SLIVER, _GARMENTS = 0.05, ("tops", "bottoms", "all-body", "outerwear")  # the share is of all that is worn
 _NO_OPINION = torch.zeros(len(TYPES))
 
 
@@ -44,7 +45,9 @@ class Segmenter:
         weights = b"".join(
             weight.detach().half().contiguous().numpy().tobytes() for weight in model.decoder.parameters()
         )
-        self._key = repr((model.config.encoder, model.config.views, self.encoder.dtype, sha256(weights).hexdigest()))
+        self._key = repr(
+            (VERSION, model.config.encoder, model.config.views, self.encoder.dtype, sha256(weights).hexdigest())
+        )
 
     def using(self, extractor: FeatureExtractor) -> Segmenter:
         """One SigLIP gives nearly the same pooled vector at any grid, so another model's pass can serve here."""
@@ -61,7 +64,8 @@ class Segmenter:
                 if len(parts.masks):
                     clothes = Frame.around(parts.masks.amax(dim=0).float().numpy())
                     if parts.worn or len(parts.masks) > 1 or clothes.width * clothes.height < _FILLS_THE_PHOTO:
-                        (closer,) = self._look([photo], views.close(clothes, photo.image.size))
+                        # The closer view may leave out the wearer's head.
+                        (closer,) = self._look([photo], views.close(clothes, photo.image.size), bool(parts.worn))
                         parts = closer if len(closer.masks) else parts
                 known[photo] = parts
                 self.cache.put(photo.digest, self._key, parts._asdict())
@@ -105,12 +109,16 @@ class Segmenter:
         sure = (levels.mean(dim=1) > _SMALLEST) & (levels.square().sum(dim=1) > _CONFIDENCE * levels.sum(dim=1))
         sure[:1] = True
         others = self._found(photo, Parts(parts.masks[sure], parts.types[sure], parts.worn))[1:]
-        clothes = (own for own in others if parts.worn or own.recognition.no_clothes < 1 - _DOUBT)
-        return [self.main(photo, parts), *clothes]
+        main = self.main(photo, parts)
+        if not parts.worn:
+            return [main, *(own for own in others if own.recognition.no_clothes < 1 - _DOUBT)]
+        return _without_scraps([main, *others])
 
     def recognise(self, cutout: Cutout, first_opinion: Tensor = _NO_OPINION, worn: bool = False) -> Found:
         (features,) = self.extractor([cutout])
-        return Found(cutout, self.model.recogniser.recognise(features.pooled, first_opinion, torch.tensor(worn)))
+        return Found(
+            cutout, self.model.recogniser.recognise(cutout, features.pooled, first_opinion, torch.tensor(worn))
+        )
 
     def encode_ahead(self, photos: Sequence[Photo], parts: Sequence[Parts]) -> None:
         """Encode the photos' main items in one batch, which is quicker than each in its turn."""
@@ -121,16 +129,25 @@ class Segmenter:
     def _found(self, photo: Photo, parts: Parts, count: int | None = None) -> list[Found]:
         cutouts = [Cutout(photo, mask.numpy()) for mask in parts.masks[:count]]
         return [
-            Found(cutout, self.model.recogniser.recognise(features.pooled, types, parts.worn))
+            Found(cutout, self.model.recogniser.recognise(cutout, features.pooled, types, parts.worn))
             for cutout, features, types in zip(cutouts, self.extractor(cutouts), parts.types, strict=False)
         ]
 
     @torch.no_grad()
-    def _look(self, photos: Sequence[Photo], view: View) -> list[Parts]:
+    def _look(self, photos: Sequence[Photo], view: View, worn: bool = False) -> list[Parts]:
         regions = self.encoder.photos(
             to_pixels([view.crop(own.image, self.encoder.config.patch) for own in photos])
         ).regions
         with torch.autocast("cpu", torch.bfloat16, enabled=self.encoder.dtype == torch.bfloat16):
             decoded = self.model.decoder(regions.float(), to_pixels([view.crop(own.image) for own in photos]))
         each = zip(photos, zip(*decoded, strict=True), strict=True)
-        return [find_parts(Decoded(*own), view.frame, mask_shape(photo)) for photo, own in each]
+        return [find_parts(Decoded(*own), view.frame, mask_shape(photo), worn) for photo, own in each]
+
+
+def _without_scraps(worn: Sequence[Found]) -> list[Found]:
+    """A second item of one type is a scrap of the first, and a sliver of a garment shows too little to style."""
+    areas = {own.cutout: int(own.cutout.mask.sum()) for own in worn}
+    largest = {own.recognition.type: own.cutout for own in sorted(worn, key=lambda own: areas[own.cutout])}
+    least = _SLIVER * sum(areas.values())
+    kept = [cutout for type_, cutout in largest.items() if type_ not in _GARMENTS or areas[cutout] >= least]
+    return [own for own in worn if own.cutout in kept]

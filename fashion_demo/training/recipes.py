@@ -68,15 +68,18 @@ class Recipe:
 
     def _segmenter(self) -> Checkpoint:
         examples = [
-            [e for e in own if e.split == split][: self.limit]
+            example
             for own in map(read_examples, self.data)
             for split in SPLITS
+            for example in [e for e in own if e.split == split][: self.limit]
         ]
+        about = f"Trained on the `train` photos of {_names(self.data)}."
+        if self.start:
+            model = segmenting.train_recogniser(SegmenterModel.load(self.start), examples)
+            return self._finish(model, f"{about} Its decoder is kept from an earlier model.")
         encoder = encoder_config(self.backbone) if self.backbone else DINOV2
-        model = segmenting.train_segmenter(
-            [e for own in examples for e in own], encoder, segmenting.SCHEDULE.adjusted(self.seed, self.epochs)
-        )
-        return self._finish(model, f"Trained on the `train` photos of {_names(self.data)}.")
+        schedule = segmenting.SCHEDULE.adjusted(self.seed, self.epochs)
+        return self._finish(segmenting.train_segmenter(examples, encoder, schedule), about)
 
     def _outfits(self) -> Checkpoint:
         choices = PAPER_FUSIONS if self.paper else sorted(FUSIONS)

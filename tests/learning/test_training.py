@@ -203,7 +203,11 @@ def test_a_segmenter_learns_from_masks_and_is_served(tmp_path, capsys):
     Recipe([worn, studio], tmp_path / "model", epochs=8).run()
     first, *_, last = losses(capsys.readouterr().err, "decoder")
     assert last < 0.7 * first
-    assert Stylist.load(segmenter=tmp_path / "model").item(photo("red-satin-gown"), "dress").mask.any()
+    gown = Stylist.load(segmenter=tmp_path / "model").item(photo("red-satin-gown"), "dress")
+    assert gown.mask.any()
+
+    Recipe([worn, studio], tmp_path / "again", start=str(tmp_path / "model")).run()
+    assert Stylist.load(segmenter=tmp_path / "again").item(photo("red-satin-gown"), "dress").digest == gown.digest
 
 
 def test_sense_is_learnt_from_ratings(catalogue, tmp_path):

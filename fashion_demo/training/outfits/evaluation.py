@@ -8,7 +8,6 @@ from sklearn.metrics import roc_auc_score
 
 from fashion_demo.figures import Figures
 from fashion_demo.items import Item
-from fashion_demo.photos import PhotoSource
 from fashion_demo.stylist import Stylist
 from fashion_demo.training.outfits.data import Blank, Indices, Split
 from fashion_demo.training.outfits.metrics import Metrics, measure
@@ -33,7 +32,8 @@ def evaluate_outfits(stylist: Stylist, split: Split, thorough: bool = True) -> F
     return figures | ({"commonest_accessory": _commonest_accessory(stylist, items)} if thorough else {})
 
 
-def read_items(stylist: Stylist, requests: Sequence[tuple[PhotoSource, str | None, str | None]]) -> list[Item]:
+def read_items(stylist: Stylist, requests: Sequence[Sequence[object]]) -> list[Item]:
+    """`Stylist.items`, on every core."""
     chunks = in_parallel(
         lambda chunk: list(stylist.items(chunk)), list(batched(requests, 16, strict=False)), "Reading photos"
     )

@@ -62,16 +62,18 @@ class Example:
 
 
 def balanced(examples: Sequence[Example], most: int) -> list[Example]:
-    """All with masks, and of the rest at most so many of each type from each folder."""
-    unmasked: dict[object, list[Example]] = defaultdict(list)
+    """At most so many of each type from each folder."""
+    groups: dict[object, list[Example]] = defaultdict(list)
     for example in (examples[n] for n in np.random.default_rng(0).permutation(len(examples)).tolist()):
-        if not example.mask:
-            unmasked[example.image.parent, example.type].append(example)
-    return [*(e for e in examples if e.mask), *(e for group in unmasked.values() for e in group[:most])]
+        groups[example.image.parent, example.type].append(example)
+    return [example for group in groups.values() for example in group[:most]]
 
 
 def read_examples(folder: Path) -> list[Example]:
-    """Worn outfits (`photos.csv` and `labels.csv`), or a catalogue's typed items, with or without a `mask` column."""
+    """Worn outfits (`photos.csv` and `labels.csv`), dresses, or a catalogue's typed items, with a `mask` or not."""
+    if (table := find_table(folder, "dresses.csv")).exists():
+        rows = read_table(table, ["image"])
+        return [Example(row.file("image"), read_split(row) or "train", None, "all-body") for row in rows]
     if (table := find_table(folder, "photos.csv")).exists():
         rows = read_table(find_table(folder, "labels.csv"), ["value", "type"])
         if wrong := [row for row in rows if not row["value"].isdecimal()]:

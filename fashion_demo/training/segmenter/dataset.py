@@ -42,7 +42,7 @@ class Sources:
     """Opened examples, sorted by what can be made of them."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        chosen = balanced(examples, _OF_A_TYPE)
+        chosen = [*(e for e in examples if e.mask), *balanced([e for e in examples if not e.mask], _OF_A_TYPE)]
         opened = list(zip(chosen, in_parallel(Example.open, chosen, "Reading masks"), strict=True))
         # Where few photos have a plain backdrop, those few are more likely to show a person than to be studio photos.
         plain = Counter(e.image.parent for e, scene in opened if scene.instances and not e.mask)

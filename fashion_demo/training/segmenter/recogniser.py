@@ -1,7 +1,7 @@
 """Training the segmenter's second look, on the cut-outs that its decoder makes."""
 
 from collections.abc import Sequence
-from itertools import batched, product
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +9,16 @@ import torch
 from torch import Tensor, nn
 
 from fashion_demo.encoders.features import Cutout
-from fashion_demo.photos import load_photo
-from fashion_demo.segmenter.cutouts import given_cutout
-from fashion_demo.segmenter.recogniser import CLASSES, JUMPSUIT, Prompts
+from fashion_demo.photos import Photo, load_photo
+from fashion_demo.segmenter.cutouts import given_cutout, whole_photo
+from fashion_demo.segmenter.parts import Parts
+from fashion_demo.segmenter.recogniser import CLASSES, JUMPSUIT, Prompts, Recogniser, Sighting, sighting
 from fashion_demo.segmenter.segmenter import Segmenter
 from fashion_demo.training.probes import fit_probe
 from fashion_demo.training.progress import in_parallel
+from fashion_demo.training.segmenter.backdrops import drawn_backdrop
 from fashion_demo.training.segmenter.data import Example
+from fashion_demo.training.segmenter.scenes import ground_of
 
 _NAMES = {
     "accessories": "a belt, gloves, a wallet, a card holder, a tie, a hair clip, a make-up pouch, a headband, socks",
@@ -43,12 +46,11 @@ PROMPTS: Prompts = {name: class_ for class_, names in _NAMES.items() for name in
 
 _TEMPLATES = ("a photo of {}", "{} on a white background")
 _SMALLEST = 0.002  # of a photo, for a worn item
+_EVERY = 10  # so many photos, one is also read whole
 
 
 class Labelled(NamedTuple):
-    pooled: Tensor
-    first_opinions: Tensor
-    worn: Tensor
+    seen: Sighting
     labels: Tensor
 
 
@@ -57,55 +59,98 @@ def fit_recogniser(segmenter: Segmenter, train: Sequence[Example], valid: Sequen
     vectors = torch.stack([encoder.texts([template.format(name) for name in PROMPTS]) for template in _TEMPLATES])
     recogniser.prototypes.copy_(nn.functional.normalize(vectors.float().sum(dim=0), dim=1))
     seen, held = _labelled(segmenter, train), _labelled(segmenter, valid or train)
+    _fit_types(recogniser, seen, held)
+    _fit_trust(recogniser, held)
+    _fit_grounds(recogniser, _grounds(segmenter, train, seen), _grounds(segmenter, valid or train, held))
+
+
+def _fit_types(recogniser: Recogniser, train: Labelled, valid: Labelled) -> None:
+    pooled, counts = train.seen.pooled, train.labels.bincount(minlength=len(CLASSES))
     # A class that the data lacks keeps SigLIP's own reading; the probe must not learn to rule it out.
-    offsets = recogniser.prior(seen.pooled).masked_fill(seen.labels.bincount(minlength=len(CLASSES)) == 0, -1e4)
+    offsets = recogniser.prior(pooled).masked_fill(counts == 0, -1e4)
 
     def likelihood() -> float:
-        return float(recogniser(*held[:3]).gather(1, held.labels[:, None]).add(0.01).log().mean())
+        logits = recogniser.prior(valid.seen.pooled) + recogniser.probe(valid.seen.pooled)
+        return float(_likelihood(logits.softmax(dim=1), valid.labels))
 
-    recogniser.probe.standardise.fit(seen.pooled)
-    fit_probe(
-        recogniser.probe,
-        seen.pooled,
-        seen.labels,
-        likelihood,
-        offsets,
-        (0.03, 0.01, 0.003),
-        weights=seen.labels.bincount()[seen.labels] ** -0.2,
-    )
+    recogniser.probe.standardise.fit(pooled)
+    weights = counts[train.labels] ** -0.2
+    fit_probe(recogniser.probe, pooled, train.labels, likelihood, offsets, (0.03, 0.01, 0.003), weights=weights)
 
-    # Chosen on `valid`, because the decoder is too sure of the photos that it learnt from.
-    def with_weights(weights: tuple[float, ...]) -> float:
-        recogniser.decoder_weight.copy_(torch.tensor(weights))
-        return likelihood()
 
-    with_weights(max(product((0.0, 0.15, 0.3, 0.5, 0.75, 1.0), repeat=2), key=with_weights))
+def _fit_trust(recogniser: Recogniser, valid: Labelled) -> None:
+    """On `valid`, because the decoder is too sure of the photos that it learnt from."""
+    trust = recogniser.trust.requires_grad_()
+    nn.init.zeros_(trust.weight)
+    nn.init.zeros_(trust.bias)
+    optimizer = torch.optim.LBFGS(trust.parameters(), line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimizer.zero_grad()
+        value = 1e-3 * trust.weight.square().sum() - _likelihood(recogniser(valid.seen), valid.labels)
+        value.backward()
+        return value
+
+    optimizer.step(loss)
+    trust.requires_grad_(False)
+
+
+def _fit_grounds(recogniser: Recogniser, train: tuple[Tensor, Tensor], valid: tuple[Tensor, Tensor]) -> None:
+    probe = recogniser.ground_probe
+    probe.standardise.fit(train[0])
+    fit_probe(probe, *train, lambda: float(_likelihood(probe(valid[0]).softmax(dim=1), valid[1])), 0, (0.1, 0.03, 0.01))
+
+
+def _likelihood(chances: Tensor, labels: Tensor) -> Tensor:
+    """With a floor, since a few labels are wrong."""
+    return chances.gather(1, labels[:, None]).add(0.01).log().mean()
 
 
 def _labelled(segmenter: Segmenter, examples: Sequence[Example]) -> Labelled:
-    """A catalogue photo's main item with its type, and each item found on a person with the type that it covers."""
-
-    def rows(chunk: Sequence[Example]) -> list[tuple[Tensor, ...]]:
-        photos, found = [load_photo(example.image) for example in chunk], []
-        for example, photo, parts in zip(chunk, photos, segmenter.parts(photos), strict=True):
-            labels = [CLASSES.index(example.kind if example.kind == JUMPSUIT else example.type)] if example.type else []
-            if example.worn and (scene := example.open()).types:
-                truths = [
-                    given_cutout(photo, np.asarray(scene.instances) == n + 1).mask > 0 for n in range(len(scene.types))
-                ]
-                overlaps = parts.masks.flatten(1).float() / 255 @ torch.tensor(np.array(truths)).flatten(1).float().T
-                sure = overlaps.amax(dim=1) > (parts.masks.flatten(1).sum(dim=1) / 510).clamp(
-                    min=_SMALLEST * truths[0].size
-                )
-                labels = [scene.types[n] if ok else -1 for n, ok in zip(overlaps.argmax(dim=1), sure, strict=True)]
-            each = zip(parts.masks, parts.types, labels, strict=False)
-            found += [
-                (Cutout(photo, mask.numpy()), types, parts.worn, label) for mask, types, label in each if label >= 0
-            ]
+    def rows(chunk: Sequence[Example]) -> list[tuple[Sighting, int]]:
+        photos = [load_photo(example.image) for example in chunk]
+        found = [
+            (Cutout(photo, mask.numpy()), types, parts.worn, label)
+            for example, photo, parts in zip(chunk, photos, segmenter.parts(photos), strict=True)
+            for mask, types, label in zip(parts.masks, parts.types, _labels(example, photo, parts), strict=False)
+            if label is not None
+        ]
         features = segmenter.extractor([cutout for cutout, *_ in found])
         return [
-            (own.pooled, types, worn, torch.tensor(n)) for own, (_, types, worn, n) in zip(features, found, strict=True)
+            (sighting(cutout, own.pooled, types, worn), label)
+            for own, (cutout, types, worn, label) in zip(features, found, strict=True)
         ]
 
     chunks = in_parallel(rows, list(batched(examples, 16, strict=False)), "Cutting out")
-    return Labelled(*map(torch.stack, zip(*(row for chunk in chunks for row in chunk), strict=True)))
+    seen, labels = zip(*(row for chunk in chunks for row in chunk), strict=True)
+    return Labelled(Sighting(*map(torch.cat, zip(*seen, strict=True))), torch.tensor(labels))
+
+
+def _labels(example: Example, photo: Photo, parts: Parts) -> list[int | None]:
+    """A catalogue photo's main item has its type, and each item found on a person has the type that it covers."""
+    if example.type:
+        return [CLASSES.index(JUMPSUIT if example.kind == JUMPSUIT else example.type)]
+    if not (scene := example.open()).types:
+        return []
+    truths = [given_cutout(photo, np.asarray(scene.instances) == n + 1).mask > 0 for n in range(len(scene.types))]
+    masks = parts.masks.flatten(1) / 255
+    overlaps, covered = (masks @ torch.tensor(np.array(truths)).flatten(1).float().T).max(dim=1)
+    sure = overlaps > (masks.sum(dim=1) / 2).clamp(min=_SMALLEST * masks.shape[1])
+    return [scene.types[n] if ok else None for n, ok in zip(covered, sure, strict=True)]
+
+
+def _grounds(segmenter: Segmenter, examples: Sequence[Example], items: Labelled) -> tuple[Tensor, Tensor]:
+    """Pooled vectors, and 1 for those of bare ground: real and drawn, whole and as the decoder cuts it."""
+
+    def rows(number: int) -> list[tuple[Tensor, int]]:
+        example, rng = examples[number], np.random.default_rng(number)
+        cutouts = [(whole_photo(load_photo(example.image)), 0)] * (number % _EVERY == 0)
+        real = ground_of(example.open(), rng) if example.mask and not example.worn else None
+        for ground in filter(None, (real, number % (2 * _EVERY) == 0 and drawn_backdrop((270, 360), rng))):
+            (parts,) = segmenter.parts([photo := load_photo(ground)])
+            cutouts += [(whole_photo(photo), 1), *((Cutout(photo, mask.numpy()), 1) for mask in parts.masks[:1])]
+        return [(segmenter.extractor([cutout])[0].pooled, label) for cutout, label in cutouts]
+
+    found = [row for own in in_parallel(rows, range(len(examples)), "Reading bare grounds") for row in own]
+    pooled, labels = zip(*found, strict=True)
+    return torch.cat([torch.stack(pooled), items.seen.pooled]), torch.cat([torch.tensor(labels), 0 * items.labels])

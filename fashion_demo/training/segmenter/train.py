@@ -22,7 +22,8 @@ from fashion_demo.training.segmenter.recogniser import PROMPTS, fit_recogniser
 SCHEDULE = Schedule(epochs=5, batch=12, learning_rate=2e-3, weight_decay=0.05)
 
 _VALID_SHARE = 0.2
-_OF_A_TYPE = 35, 8  # of `train` and of `valid`, for the recogniser
+_OF_A_TYPE = frozendict(train=70, valid=20)  # for the recogniser
+_WORN = 80
 
 
 def train_segmenter(examples: Sequence[Example], encoder: EncoderConfig, schedule: Schedule) -> SegmenterModel:
@@ -33,19 +34,23 @@ def train_segmenter(examples: Sequence[Example], encoder: EncoderConfig, schedul
         if not is_finished(progress := run / "decoder.pt", schedule):
             _fit_decoder(model, Sources(train), Sources(valid), schedule, progress)
         load_best(SegmentationLoss(model.decoder), progress)
-        model.eval().requires_grad_(
-            False
-        ).half().float()  # rounded as it will be saved, so that its masks can be reused
-        fit_recogniser(
-            Segmenter(model, training_cache()), *map(_for_the_recogniser, (train, valid), _OF_A_TYPE, strict=True)
-        )
+        # Rounded as it will be saved, so that its masks can be reused.
+        return train_recogniser(model.eval().requires_grad_(False).half().float(), examples)
+
+
+def train_recogniser(model: SegmenterModel, examples: Sequence[Example]) -> SegmenterModel:
+    """In place, for the model's own decoder."""
+    train, valid = (
+        _for_the_recogniser([example for example in examples if example.split == split], most)
+        for split, most in _OF_A_TYPE.items()
+    )
+    fit_recogniser(Segmenter(model, training_cache()), train, valid)
     return model
 
 
 def _for_the_recogniser(examples: Sequence[Example], most: int) -> list[Example]:
-    """A worn outfit has several items, so fewer are needed."""
     single = balanced([example for example in examples if not example.worn], most)
-    return [*single, *[example for example in examples if example.worn][: 2 * most]]
+    return [*single, *[example for example in examples if example.worn][:_WORN]]
 
 
 def _fit_decoder(model: SegmenterModel, seen: Sources, held: Sources, schedule: Schedule, progress: Path) -> None:
