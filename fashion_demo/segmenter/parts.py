@@ -1,11 +1,13 @@
 """From the decoder's cells and kernels to a mask for each item."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy import ndimage
+from scipy.cluster import hierarchy
 from scipy.sparse import csgraph
 from torch import Tensor
 from torch.nn import functional
@@ -14,7 +16,7 @@ from fashion_demo.encoders.frames import Frame
 from fashion_demo.segmenter.decoder import GROUND, PERSON, Decoded
 from fashion_demo.taxonomy import TYPES
 
-VERSION = 2  # in the key of cached masks: raise it when a change here gives other masks
+VERSION = 3  # in the key of cached masks: raise it when a change here gives other masks
 
 _MOST = 16
 _SAME_ITEM = 0.6  # the Dice overlap between two cells' masks
@@ -22,7 +24,8 @@ _NOBODYS = -2.5  # the logit that a pixel needs, to go to any item
 _OWN_SHARE = 0.4  # of its mask that an item must win from the others; with less it is a second copy of one
 _WEARER_SHARE = 0.03  # skin and hair, against the area of the clothes
 _SEPARATE = 0.2  # of the largest area of one mask
-_PAIRED = torch.tensor([TYPES.index(type_) for type_ in ("shoes", "jewellery", "accessories")])
+_IN_PARTS = ("jewellery", "accessories", "sunglasses")
+_NECK = 0.15  # the thinnest part of one item, against its thickest
 _SMALLEST = 0.012  # against the largest item
 _SPECK = 0.1  # against the largest area of one mask
 _SEAM, _HALF_WANTED = 0.3, -5.0  # the share of a part's outline, and the other part's mean logit on it
@@ -80,8 +83,7 @@ def _each_item(decoded: Decoded, covered: Tensor) -> Tensor:
     kept[won.argmax()] = True
     masks = _joined(_shares(logits[kept]) * clothes, logits[kept])
     types = functional.avg_pool2d(masks, 4).flatten(1) @ decoded.classes.softmax(dim=0)[:GROUND].flatten(1).T
-    paired = torch.isin(types.argmax(dim=1), _PAIRED)
-    return torch.cat([mask[None] if pair else _connected(mask) for mask, pair in zip(masks, paired, strict=True)])
+    return torch.cat([_separated(mask, TYPES[type_]) for mask, type_ in zip(masks, types.argmax(dim=1), strict=True)])
 
 
 def _outlines(decoded: Decoded, members: Tensor) -> Tensor:
@@ -126,24 +128,29 @@ def _dice(masks: Tensor) -> Tensor:
     return 2 * overlaps / (overlaps.diagonal() + overlaps.diagonal()[:, None] + 1e-6)
 
 
-def _connected(mask: Tensor) -> Tensor:
-    """Large areas that do not touch are separate items, however alike they look."""
-    owners, sizes = _areas(mask)
-    if len(large := np.flatnonzero(sizes > _SEPARATE * sizes.max())) < 2:
+def _separated(mask: Tensor, type_: str) -> Tensor:
+    """Large areas that barely touch are separate items, however alike they look. Shoes go in twos."""
+    depths = ndimage.distance_transform_edt(mask.numpy() > 0.5)
+    owners, sizes = _areas(depths > _NECK * depths.max())
+    large = np.flatnonzero(sizes > _SEPARATE * sizes.max())
+    count = math.ceil(len(large) / 2) if type_ == "shoes" else len(large)
+    if count < 2 or type_ in _IN_PARTS:
         return mask[None]
-    return mask * torch.from_numpy(_nearest(owners, np.isin(owners, large)) == large[:, None, None])
+    items = hierarchy.fclusterdata(ndimage.center_of_mass(depths, owners, large), count, "maxclust", method="ward")
+    nearest = _nearest(owners, np.isin(owners, large))
+    return mask * torch.from_numpy(np.array([np.isin(nearest, large[items == item]) for item in np.unique(items)]))
 
 
 def _without_specks(mask: Tensor) -> Tensor:
-    owners, sizes = _areas(mask)
+    owners, sizes = _areas(mask.numpy() > 0.5)
     if (large := sizes >= _SPECK * sizes.max())[1:].all():
         return mask
     return mask * torch.from_numpy(large[_nearest(owners, owners > 0)])
 
 
-def _areas(mask: Tensor) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+def _areas(inside: NDArray[np.bool_]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     """Each pixel's connected area, or 0, and each area's size."""
-    owners, _ = ndimage.label(mask.numpy() > 0.5)
+    owners, _ = ndimage.label(inside)
     return owners, np.bincount(owners.ravel(), owners.ravel() > 0).astype(np.int64)
 
 
