@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from fashion_demo.errors import InputError
 
+GARMENTS = ("tops", "bottoms", "all-body", "outerwear")
+
 
 class ItemType(NamedTuple):
     label: str  # on the page

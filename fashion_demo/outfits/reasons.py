@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from torch import Tensor
 
 from fashion_demo.items import Item
-from fashion_demo.taxonomy import FACETS, FAULTS
+from fashion_demo.taxonomy import FACETS, FAULTS, GARMENTS
 
 _CLEAR = 8.0  # points; a smaller loss is worded as a doubt
 _FORMALITY = frozendict(
@@ -16,7 +16,6 @@ _WARMTH = frozendict(
     {1: "for high summer", 2: "for warm days", 3: "for mild days", 4: "for cool days", 5: "for winter"}
 )
 _SHARED = frozendict(formality="suit the same occasion", season="suit the same weather")
-_CLOTHES = ("tops", "bottoms", "all-body", "outerwear")
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def facet_reasons(
 
 def _interest(facet: str, pair: Sequence[Item]) -> int:
     patterned = any(item.traits.pattern != "plain" for item in pair)
-    return 3 * (facet == "pattern" and patterned) + sum(item.type in _CLOTHES for item in pair)
+    return 3 * (facet == "pattern" and patterned) + sum(item.type in GARMENTS for item in pair)
 
 
 def _names(facet: str, first: Item, second: Item) -> tuple[str, str]:
@@ -60,7 +59,7 @@ def _names(facet: str, first: Item, second: Item) -> tuple[str, str]:
 
 def _whole_outfit(items: Sequence[Item]) -> tuple[tuple[int, ...], str]:
     """Three items by name, the clothes first."""
-    named = sorted(range(len(items)), key=lambda n: (items[n].type not in _CLOTHES, items[n].key))[:3]
+    named = sorted(range(len(items)), key=lambda n: (items[n].type not in GARMENTS, items[n].key))[:3]
     *names, last = [f"the {items[n].traits.kind}" for n in named] + ["the rest"] * (len(items) > 3)
     return tuple(named), f"{', '.join(names)} and {last}"
 

@@ -1,36 +1,29 @@
 """From the decoder's cells and kernels to a mask for each item."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy import ndimage
-from scipy.cluster import hierarchy
 from scipy.sparse import csgraph
 from torch import Tensor
 from torch.nn import functional
 
 from fashion_demo.encoders.frames import Frame
+from fashion_demo.segmenter.areas import separated, without_specks
 from fashion_demo.segmenter.decoder import GROUND, PERSON, Decoded
 from fashion_demo.taxonomy import TYPES
 
-VERSION = 3  # in the key of cached masks: raise it when a change here gives other masks
+VERSION = 3  # in the key of cached masks: raise it when a change to this code gives other masks
 
 _MOST = 16
 _SAME_ITEM = 0.6  # the Dice overlap between two cells' masks
 _NOBODYS = -2.5  # the logit that a pixel needs, to go to any item
 _OWN_SHARE = 0.4  # of its mask that an item must win from the others; with less it is a second copy of one
 _WEARER_SHARE = 0.03  # skin and hair, against the area of the clothes
-_SEPARATE = 0.2  # of the largest area of one mask
-_IN_PARTS = ("jewellery", "accessories", "sunglasses")
-_NECK = 0.15  # the thinnest part of one item, against its thickest
 _SMALLEST = 0.012  # against the largest item
-_SPECK = 0.1  # against the largest area of one mask
 _SEAM, _HALF_WANTED = 0.3, -5.0  # the share of a part's outline, and the other part's mean logit on it
 _SAME_OUTLINE = 0.8  # the Dice overlap between two types' masks, on a person
-_FEWEST_CELLS = 1.0
+_FEWEST_CELLS = 1.0  # of a worn item
 _BY_TYPE, _SHARPNESS = 0.2, 3.0  # of a worn item's outline: the share of the cells' types, against their kernels
 
 
@@ -50,7 +43,7 @@ def find_parts(decoded: Decoded, frame: Frame, shape: tuple[int, int], known_wor
     masks = (_one_of_each_type if worn else _each_item)(decoded, covered)
     if not len(masks):
         return Parts(torch.zeros(0, *shape, dtype=torch.uint8), torch.zeros(0, GROUND), worn)
-    masks = torch.stack([_without_specks(mask) for mask in masks])
+    masks = torch.stack([without_specks(mask) for mask in masks])
     cells = functional.avg_pool2d(masks, 4).flatten(1)
     types = functional.normalize(cells @ classes[:GROUND].T, p=1).clamp(min=1e-4).log()
     sureness = masks.square().sum(dim=(1, 2)) / masks.sum(dim=(1, 2))
@@ -83,7 +76,7 @@ def _each_item(decoded: Decoded, covered: Tensor) -> Tensor:
     kept[won.argmax()] = True
     masks = _joined(_shares(logits[kept]) * clothes, logits[kept])
     types = functional.avg_pool2d(masks, 4).flatten(1) @ decoded.classes.softmax(dim=0)[:GROUND].flatten(1).T
-    return torch.cat([_separated(mask, TYPES[type_]) for mask, type_ in zip(masks, types.argmax(dim=1), strict=True)])
+    return torch.cat([separated(mask, TYPES[type_]) for mask, type_ in zip(masks, types.argmax(dim=1), strict=True)])
 
 
 def _outlines(decoded: Decoded, members: Tensor) -> Tensor:
@@ -126,36 +119,6 @@ def _merged(masks: Tensor, same: Tensor) -> Tensor:
 def _dice(masks: Tensor) -> Tensor:
     overlaps = masks @ masks.T
     return 2 * overlaps / (overlaps.diagonal() + overlaps.diagonal()[:, None] + 1e-6)
-
-
-def _separated(mask: Tensor, type_: str) -> Tensor:
-    """Large areas that barely touch are separate items, however alike they look. Shoes go in twos."""
-    depths = ndimage.distance_transform_edt(mask.numpy() > 0.5)
-    owners, sizes = _areas(depths > _NECK * depths.max())
-    large = np.flatnonzero(sizes > _SEPARATE * sizes.max())
-    count = math.ceil(len(large) / 2) if type_ == "shoes" else len(large)
-    if count < 2 or type_ in _IN_PARTS:
-        return mask[None]
-    items = hierarchy.fclusterdata(ndimage.center_of_mass(depths, owners, large), count, "maxclust", method="ward")
-    nearest = _nearest(owners, np.isin(owners, large))
-    return mask * torch.from_numpy(np.array([np.isin(nearest, large[items == item]) for item in np.unique(items)]))
-
-
-def _without_specks(mask: Tensor) -> Tensor:
-    owners, sizes = _areas(mask.numpy() > 0.5)
-    if (large := sizes >= _SPECK * sizes.max())[1:].all():
-        return mask
-    return mask * torch.from_numpy(large[_nearest(owners, owners > 0)])
-
-
-def _areas(inside: NDArray[np.bool_]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    """Each pixel's connected area, or 0, and each area's size."""
-    owners, _ = ndimage.label(inside)
-    return owners, np.bincount(owners.ravel(), owners.ravel() > 0).astype(np.int64)
-
-
-def _nearest(owners: NDArray[np.int32], known: NDArray[np.bool_]) -> NDArray[np.int32]:
-    return owners[tuple(ndimage.distance_transform_edt(~known, return_distances=False, return_indices=True))]
 
 
 def _shares(logits: Tensor) -> Tensor:

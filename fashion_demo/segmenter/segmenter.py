@@ -22,12 +22,12 @@ from fashion_demo.segmenter.model import SegmenterModel
 from fashion_demo.segmenter.parts import VERSION, Parts, find_parts
 from fashion_demo.segmenter.recogniser import Recognition
 from fashion_demo.segmenter.views import View
-from fashion_demo.taxonomy import TYPES
+from fashion_demo.taxonomy import GARMENTS, TYPES
 
 _FILLS_THE_PHOTO = 0.1  # the share of it within a single item's frame; a smaller one gets a closer look
 _DOUBT, _REFUSAL = 0.02, 0.5  # probabilities of no clothing: in a cut-out, and then in the whole photo
 _SMALLEST, _CONFIDENCE = 0.0015, 0.8  # of a split photo's items: the share of the photo, and the mean level of the mask
-_SLIVER, _GARMENTS = 0.05, ("tops", "bottoms", "all-body", "outerwear")  # the share is of all that is worn
+_SLIVER = 0.05  # of all that is worn
 _NO_OPINION = torch.zeros(len(TYPES))
 
 
@@ -149,5 +149,5 @@ def _without_scraps(worn: Sequence[Found]) -> list[Found]:
     areas = {own.cutout: int(own.cutout.mask.sum()) for own in worn}
     largest = {own.recognition.type: own.cutout for own in sorted(worn, key=lambda own: areas[own.cutout])}
     least = _SLIVER * sum(areas.values())
-    kept = [cutout for type_, cutout in largest.items() if type_ not in _GARMENTS or areas[cutout] >= least]
+    kept = [cutout for type_, cutout in largest.items() if type_ not in GARMENTS or areas[cutout] >= least]
     return [own for own in worn if own.cutout in kept]

@@ -32,5 +32,7 @@ class ViewConfig:
         return View(Frame(), self.quick)
 
     def close(self, clothes: Frame, size: tuple[int, int]) -> View:
-        grid = self.tall if clothes.height * size[1] > 1.6 * clothes.width * size[0] else self.square
+        across, down = clothes.width * size[0], clothes.height * size[1]
+        # A square view can take in more ground beside wide clothes, unless the photo has none to give.
+        grid = self.tall if down > 1.6 * across else self.tall[::-1] if across > 1.6 * size[1] else self.square
         return View(clothes.padded(size, self.margin, 1.2, grid[1] / grid[0]).clipped(), grid)

@@ -2,14 +2,21 @@ import io
 
 import numpy as np
 import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 from sklearn.datasets import load_sample_image
 
 from fashion_demo import InputError
 from fashion_demo.catalog import read_catalog
+from fashion_demo.encoders.frames import Frame
 from fashion_demo.paths import STARTER_WARDROBE
+from fashion_demo.segmenter.areas import separated, without_specks
 from fashion_demo.segmenter.cutouts import cut_out
+from fashion_demo.segmenter.decoder import PERSON, Decoded
+from fashion_demo.segmenter.parts import find_parts
 from fashion_demo.training.segmenter.backdrops import drawn_backdrop
 from fashion_demo.training.segmenter.mannequins import worn
 from tests.running import photo
@@ -55,6 +62,47 @@ def test_two_of_one_type_are_two_items(stylist):
     assert [item.type for item in stylist.pieces(flat_lay("black-roll-neck", "red-checked-shirt")[0])] == ["tops"] * 2
 
 
+def boxes(*corners):
+    mask = torch.zeros(100, 100)
+    for left, top, right, bottom in corners:
+        mask[top:bottom, left:right] = 1
+    return mask
+
+
+@pytest.mark.parametrize(
+    ("type_", "corners", "areas"),
+    [
+        ("tops", [(0, 0, 40, 40), (40, 20, 50, 22), (50, 0, 90, 40)], [1610, 1610]),  # their sleeves touch
+        ("bottoms", [(0, 0, 40, 20), (0, 20, 15, 90), (25, 20, 40, 90)], [2900]),
+        ("shoes", [(0, 0, 10, 30), (14, 0, 24, 30)], [600]),
+        ("shoes", [(0, 0, 10, 30), (14, 0, 24, 30), (60, 60, 70, 80), (74, 60, 84, 80)], [400, 600]),
+        ("jewellery", [(0, 0, 10, 10), (80, 0, 90, 10)], [200]),
+    ],
+)
+def test_one_mask_over_two_items_is_parted(type_, corners, areas):
+    assert sorted(separated(boxes(*corners), type_).sum(dim=(1, 2)).tolist()) == areas
+
+
+def test_a_speck_of_floor_is_left_out():
+    assert without_specks(boxes((0, 0, 40, 40), (60, 60, 66, 66))).equal(boxes((0, 0, 40, 40)))
+
+
+@given(st.integers(0, 10_000), st.floats(-8, 8), st.booleans())
+def test_whatever_the_decoder_says_no_pixel_is_in_two_items(seed, clothes, worn):
+    generator = torch.Generator().manual_seed(seed)
+
+    def blobs(channels, side):
+        coarse = 4 * torch.randn(1, channels, 3, 3, generator=generator)
+        return torch.nn.functional.interpolate(coarse, side, mode="bilinear")[0]
+
+    classes = blobs(PERSON + 1, 12)
+    classes[PERSON] = -30
+    decoded = Decoded(classes, blobs(1, 12)[0], blobs(4, 12), blobs(4, 24), blobs(1, 48)[0] + clothes)
+    parts = find_parts(decoded, Frame(), (60, 40), worn)
+    assert parts.masks.shape == (len(parts.types), 60, 40) and parts.types.isfinite().all()
+    assert (parts.masks > 127).sum(dim=0).max() <= 1
+
+
 def test_a_wearers_face_is_left_out(stylist):
     scene, mask = worn(lifted("green-polka-dot-dress"), np.random.default_rng(0))
     found, neck = stylist.item(scene, "all-body").mask, mask.getbbox()[1] / mask.height
@@ -79,6 +127,8 @@ NO_CLOTHES = {
     "blank": lambda: Image.new("RGB", (300, 400), "white"),
     "black": lambda: Image.new("RGB", (300, 400)),
     "floor": lambda: drawn_backdrop((300, 400), np.random.default_rng(0)),
+    "sheet": lambda: drawn_backdrop((300, 400), np.random.default_rng(1)),
+    "carpet": lambda: drawn_backdrop((300, 400), np.random.default_rng(4)),
     "building": lambda: Image.fromarray(load_sample_image("china.jpg")),
     "flower": lambda: Image.fromarray(load_sample_image("flower.jpg")),
     "chart": chart,
