@@ -146,7 +146,8 @@ def _grounds(segmenter: Segmenter, examples: Sequence[Example], items: Labelled)
         example, rng = examples[number], np.random.default_rng(number)
         cutouts = [(whole_photo(load_photo(example.image)), 0)] * (number % _EVERY == 0)
         real = ground_of(example.open(), rng) if example.mask and not example.worn else None
-        for ground in filter(None, (real, number % (2 * _EVERY) == 0 and drawn_backdrop((270, 360), rng))):
+        drawn = None if number % (2 * _EVERY) else drawn_backdrop((270, 360), rng)
+        for ground in filter(None, (real, drawn)):
             (parts,) = segmenter.parts([photo := load_photo(ground)])
             cutouts += [(whole_photo(photo), 1), *((Cutout(photo, mask.numpy()), 1) for mask in parts.masks[:1])]
         return [(segmenter.extractor([cutout])[0].pooled, label) for cutout, label in cutouts]
