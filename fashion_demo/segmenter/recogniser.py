@@ -86,7 +86,7 @@ class Recogniser(nn.Module):
         chances = self(sighting(cutout, pooled, first_opinion, worn))[0]
         types = dict(zip(CLASSES, chances.tolist(), strict=True))
         other, ground = self.zero_shot(pooled[None])[0, -1].exp(), self.ground_probe(pooled[None]).softmax(dim=1)[0, 1]
-        no_clothes = float(1 - (1 - other) * (1 - ground))
+        no_clothes = float(max(other, ground))  # the two overlap, so their doubts do not add up
         dress = types["all-body"]
         types["all-body"] += types.pop(JUMPSUIT)
         group = self.members[-1 if no_clothes > 0.5 else int(chances.argmax())]

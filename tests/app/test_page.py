@@ -81,9 +81,9 @@ def test_reasons_add_up_as_shown_show_their_maps_and_follow_her_corrections(me, 
     coat, *rest = map(stylist.item, paths)
     assert me.score == round(stylist.score([coat, *rest]).score)
     maps = set()
-    for facet in ("pattern", "season"):
+    for facet, named in (("pattern", 2), ("season", 3)):  # a fault is a pair's, and praise is for all
         me.press(f"[data-facet={facet}]")
-        expect(me(".ledger .layer")).to_have_count(4)
+        expect(me(".ledger .layer")).to_have_count(2 * named)
         maps.add(me(".ledger .layer").first.get_attribute("src"))
     assert len(maps) == 2
     me.click(f"Details of {stylist.describe(coat)}")
