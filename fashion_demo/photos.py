@@ -107,7 +107,7 @@ def _read(path: Path) -> Image.Image:
             return _read_float_colour_tiff(path)
         with closing(image):
             _check_size(image.size)
-            with _room_to_decode(image.size, _bytes_per_pixel(image)):
+            with _room_to_decode(image.size, _bytes_per_pixel(image)), closing(image):  # freed before the next turn
                 image.draft(None, _working_size(image.size))  # a JPEG then decodes at down to an eighth of its size
                 return _standardise(image)
 

@@ -76,7 +76,7 @@ PATTERN_WORDS = frozendict(
 )
 PATTERNS = tuple(PATTERN_WORDS)
 FORMALITY = frozendict({1: "sport or beach", 2: "casual", 3: "smart casual", 4: "business or cocktail", 5: "evening"})
-WARMTH = frozendict({1: "hot weather", 2: "warm weather", 3: "any weather", 4: "cool weather", 5: "cold weather"})
+WARMTH = frozendict({1: "hot weather", 2: "warm weather", 3: "mild weather", 4: "cool weather", 5: "cold weather"})
 
 FAULTS = ("colour", "pattern", "formality", "season", "shape")
 FACETS = (*FAULTS, "match")
