@@ -17,6 +17,7 @@ from sklearn.metrics import roc_auc_score
 from fashion_demo.items import Item
 from fashion_demo.photos import load_photo
 from fashion_demo.pilot.adaptation.learning import adapt
+from fashion_demo.pilot.adaptation.outfits import PART
 from fashion_demo.pilot.adaptation.saved import Adaptations
 from fashion_demo.store.cases import Case
 from fashion_demo.store.database import Store
@@ -84,14 +85,15 @@ def main(folder: Path, seed: int = 0) -> None:
             cast_vote(store, owner, case, {"score": points}, lambda own: load_photo(own.id), agree, direction=direction)
         adaptations, start = Adaptations(store, original), time.perf_counter()
         trials, saved = adapt(adaptations)
-        print(f"Adapting took {time.perf_counter() - start:.0f} s. {trials[0].verdict}\n")
+        (trial,) = (own for own in trials if own.part == PART)
+        print(f"Adapting took {time.perf_counter() - start:.0f} s. {trial.verdict}\n")
         stylists = original, adaptations.stylist(saved) if saved else original
 
     def row(name: str, before: float, after: float) -> None:
         print(f"| {name} | {before:.3f} | {after:.3f} |", flush=True)
 
     print("| Measure | Before | After |\n|---|---|---|")
-    for measure in trials[0].measures:
+    for measure in trial.measures:
         row(measure.name, measure.before, measure.after)
     outfits, good = zip(*untouched(test), strict=True)
     row("AUC on untouched ratings", *(roc_auc_score(good, [score(own, o) for o in outfits]) for own in stylists))
