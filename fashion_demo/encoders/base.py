@@ -45,9 +45,9 @@ class Encoder(nn.Module):
         )
         return (pixels / 255 - mean) / std
 
-    def forward(self, pixels: Tensor) -> Encoded:
-        """From (photos, 3, height, width) in 0 to 255."""
-        return self.encode(self.normalise(pixels).to(self.dtype))
+    def forward(self, pixels: Tensor, **options: bool) -> Encoded:
+        """From (photos, 3, height, width) in 0 to 255. `options` are those of the encoder's own `encode`."""
+        return self.encode(self.normalise(pixels).to(self.dtype), **options)
 
 
 def to_pixels(images: Sequence[Image.Image]) -> Tensor:

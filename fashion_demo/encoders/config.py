@@ -19,6 +19,7 @@ class EncoderConfig:
     margin: float = 0.05
     word_prompt: str = "womenswear product photo {}"  # makes "oatmeal" a colour and not a breakfast
     text_tokens: int = 64  # SigLIP's own padding; with less, it no longer knows synonyms
+    registers: bool = False  # whether SigLIP's are kept whole at a smaller grid; a model must be served as it learnt
 
     @property
     def region_channels(self) -> int:
@@ -30,7 +31,8 @@ class EncoderConfig:
 
     @property
     def key(self) -> str:
-        return _key(*astuple(self))
+        *settings, registers = astuple(self)
+        return _key(*settings, "registers") if registers else _key(*settings)  # stored checkpoints hold this key
 
     @property
     def word_key(self) -> str:
@@ -46,7 +48,15 @@ IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 # A region of SigLIP's last layer says little about its own place, so attention reads the middle one too.
 SIGLIP = EncoderConfig(
-    "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", "siglip", 768, 16, HALF, HALF, (6, 12)
+    "google/siglip-base-patch16-224",
+    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    "siglip",
+    768,
+    16,
+    HALF,
+    HALF,
+    (6, 12),
+    registers=True,
 )
 DINOV2 = EncoderConfig(
     name="facebook/dinov2-small",

@@ -63,10 +63,10 @@ class FrozenEncoder:
             return self._image_tower
 
     @torch.no_grad()
-    def photos(self, pixels: Tensor) -> Encoded:
+    def photos(self, pixels: Tensor, **options: bool) -> Encoded:
         tower = self.warm_up()
         with _passes:
-            batches = [tower(batch.to(self.device)) for batch in pixels.split(_BATCH)]
+            batches = [tower(batch.to(self.device), **options) for batch in pixels.split(_BATCH)]
         return Encoded(*(torch.cat(parts).to("cpu", torch.float16) for parts in zip(*batches, strict=True)))
 
     def text_tower(self) -> SiglipText:
@@ -87,8 +87,8 @@ class FrozenEncoder:
 
 
 def frozen_encoder(config: EncoderConfig) -> FrozenEncoder:
-    """Configs that differ only in their grid share one copy of the weights."""
-    return _shared(replace(config, grid=0))
+    """Configs that differ only in their grid and registers share one copy of the weights."""
+    return _shared(replace(config, grid=0, registers=False))
 
 
 _shared = cache(FrozenEncoder)

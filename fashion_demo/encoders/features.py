@@ -104,7 +104,7 @@ class FeatureExtractor:
         known = {own.digest: self.cache.get(own.photo.digest, self.key + own.digest) for own in cutouts}
         if new := list({own.digest: own for own in cutouts if known[own.digest] is None}.values()):
             frames, crops, alphas = zip(*(cutout.framed(self.config) for cutout in new), strict=True)
-            encoded = self.encoder.photos(to_pixels(crops))
+            encoded = self.encoder.photos(to_pixels(crops), **({"registers": True} if self.config.registers else {}))
             for cutout, frame, crop, alpha, regions, pooled in zip(new, frames, crops, alphas, *encoded, strict=True):
                 parts = {"regions": regions, "pooled": pooled, **region_pixels(crop, alpha, self.config.patch)}
                 known[cutout.digest] = tensors = {name: part.clone() for name, part in parts.items()}

@@ -37,6 +37,17 @@ def test_siglip_gives_the_vectors_that_transformers_gives():
     assert float(torch.cosine_similarity(frozen.photos(GOWN).pooled.float(), pooled)) > 0.999
 
 
+def test_siglips_registers_keep_a_small_grid_nearer_to_the_full_one():
+    frozen = frozen_encoder(SIGLIP)
+    small = torch.nn.functional.interpolate(GOWN.float(), (128, 128), mode="bicubic", antialias=True)
+    kept, smeared = frozen.photos(small, registers=True), frozen.photos(small)
+    assert kept.regions.shape == smeared.regions.shape == (1, 8**2, SIGLIP.region_channels)
+    near, far = (
+        torch.cosine_similarity(own.pooled.float(), frozen.photos(GOWN).pooled.float()) for own in (kept, smeared)
+    )
+    assert near > far + 0.05
+
+
 @pytest.mark.parametrize("config", [SIGLIP, DINOV2], ids=lambda config: config.architecture)
 def test_the_factory_describes_the_bundled_encoders(config):
     assert encoder_config(f"{config.name}@{config.revision}") == config
@@ -78,7 +89,16 @@ def test_words_are_split_once_each_unless_the_sentence_is_wanted():
 
 
 def test_cached_features_do_not_outlive_a_change_of_encoder(stylist):
-    changes = [{}, {"name": "other"}, {"revision": "0"}, {"grid": 8}, {"layers": (12,)}, {"margin": 0.1}, {"std": (1,)}]
+    changes = [
+        {},
+        {"registers": False},
+        {"name": "other"},
+        {"revision": "0"},
+        {"grid": 8},
+        {"layers": (12,)},
+        {"margin": 0.1},
+        {"std": (1,)},
+    ]
     assert len({replace(SIGLIP, **change).key for change in changes}) == len(changes)
     assert str(stylist.item_encoder.extractor.encoder.dtype) in stylist.item_encoder.extractor.key
 
