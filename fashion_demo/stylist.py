@@ -230,9 +230,11 @@ class Stylist:
         self, wardrobe: Wardrobe[Key], catalogue: Wardrobe[Offer], count: int = 5, brief: Asked = None
     ) -> list[Gap[Offer, Key]]:
         """What to buy: the catalogue's items that unlock the most new looks with the wardrobe."""
-        owned, prompts = self._racked(wardrobe), map(self.item_encoder.extractor.sentence, departments.PROMPTS)
-        offered = departments.for_the_client(owned, self._racked(catalogue), *prompts)
-        return gaps(owned, offered, _counted(count), self._briefed(brief))
+        owned, offered = self._racked(wardrobe), self._racked(catalogue)
+        unwanted = departments.of_another(
+            owned, offered, *map(self.item_encoder.extractor.sentence, departments.PROMPTS)
+        )
+        return gaps(owned, offered, _counted(count), self._briefed(brief), unwanted)
 
     def search[Key: Hashable](
         self, query: str | Item, wardrobe: Wardrobe[Key], count: int = 24, type: str | None = None

@@ -6,7 +6,6 @@ Run from the repository's root: python -m scripts.study_parts RATINGS CATALOGUE
 
 import copy
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
 import typer
@@ -15,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 from fashion_demo.stylist import Stylist
 from fashion_demo.training.outfits.data import read_splits
-from fashion_demo.training.outfits.evaluation import read_items
+from fashion_demo.training.outfits.evaluation import measure_items, read_items
 from fashion_demo.training.progress import training_cache
 from fashion_demo.training.sense.data import read_ratings
 
@@ -33,11 +32,7 @@ def main(rated: Path, catalogue: Path) -> None:
         own = dict(zip(sources, read_items(stylist, [(*source, None, mask) for source in sources]), strict=True))
         scores = np.array([stylist.score(own[source] for source in outfit.items).score for outfit in outfits])
         items = read_items(stylist, [(i.image, i.type, i.description if words else None, mask) for i in split.items])
-        picks = (
-            stylist.fill_blank((items[n] for n in blank.items), (items[n] for n in blank.candidates)).best
-            for blank in split.blanks
-        )
-        filled = fmean(blank.candidates[pick] == blank.answer for blank, pick in zip(split.blanks, picks, strict=True))
+        filled = measure_items(stylist, split, items).fitb
         auc, rank = roc_auc_score(truths[truths != 3] > 3, scores[truths != 3]), spearmanr(truths, scores).statistic
         print(f"| {name} | {auc:.3f} | {rank:.2f} | {filled:.0%} |", flush=True)
 

@@ -37,11 +37,12 @@ def facet_reasons(
             pair = max(pairs, key=badness.__getitem__)
         else:  # no pair is at fault, so name the one that she will care about most
             pair = min(pairs, key=lambda own: (-_interest(facet, [items[n] for n in own]), badness[own]))
-        named: tuple[int, ...] = pair
-        text = (_bad if effect < 0 else _good)(facet, items[pair[0]], items[pair[1]], abs(effect) >= _CLEAR)
-        if effect >= 0 and facet in _SHARED and len(items) > 2:  # the praise is for every pair
-            named, subject = _whole_outfit(items)
+        if effect >= 0 and facet in _SHARED:  # the praise is for every pair
+            named, subject = _whole_outfit(facet, items)
             text = f"{subject} {_SHARED[facet]}"
+        else:
+            named, (first, second) = pair, (items[n] for n in pair)
+            text = (_bad if effect < 0 else _good)(facet, first, second, abs(effect) >= _CLEAR)
         reasons.append(Reason(facet, tuple(sorted(named)), effect, text[0].upper() + text[1:]))
     return reasons
 
@@ -51,16 +52,15 @@ def _interest(facet: str, pair: Sequence[Item]) -> int:
     return 3 * (facet == "pattern" and patterned) + sum(item.type in GARMENTS for item in pair)
 
 
-def _names(facet: str, first: Item, second: Item) -> tuple[str, str]:
-    coloured = facet == "colour" or first.traits.kind == second.traits.kind
-    one, other = (f"the {item.traits.name(coloured, facet == 'pattern')}" for item in (first, second))
-    return one, other
+def _names(facet: str, *items: Item) -> list[str]:
+    coloured = facet == "colour" or len({item.traits.kind for item in items}) < len(items)
+    return [f"the {item.traits.name(coloured, facet == 'pattern')}" for item in items]
 
 
-def _whole_outfit(items: Sequence[Item]) -> tuple[tuple[int, ...], str]:
+def _whole_outfit(facet: str, items: Sequence[Item]) -> tuple[tuple[int, ...], str]:
     """Three items by name, the clothes first."""
     named = sorted(range(len(items)), key=lambda n: (items[n].type not in GARMENTS, items[n].key))[:3]
-    *names, last = [f"the {items[n].traits.kind}" for n in named] + ["the rest"] * (len(items) > 3)
+    *names, last = _names(facet, *(items[n] for n in named)) + ["the rest"] * (len(items) > 3)
     return tuple(named), f"{', '.join(names)} and {last}"
 
 
@@ -104,8 +104,6 @@ def _good(facet: str, first: Item, second: Item, clear: bool) -> str:
             return f"{other if plain[0] else one} can stand out beside {one if plain[0] else other}"
         case "pattern":
             return f"{one} and {other} do not compete"
-        case "formality" | "season":
-            return f"{one} and {other} {_SHARED[facet]}"
         case "shape":
             return f"the shapes of {one} and {other} work together"
     return f"{one} and {other} are {'just the kind of' if clear else 'a'} pairing that stylists choose"

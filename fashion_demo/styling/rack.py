@@ -16,6 +16,8 @@ from fashion_demo.taxonomy import COLOURS, TYPES
 lazy from fashion_demo.items import Item
 lazy from fashion_demo.outfits.scoring import Embedding, Scorer
 
+_DEPARTMENTS = re.compile(r"\b(women(s|swear)?|ladies)\b"), re.compile(r"\bmen(s|swear)?\b")
+
 
 @dataclass(frozen=True, eq=False)
 class Entry[Key: Hashable]:
@@ -52,6 +54,11 @@ class Group[Key: Hashable]:
     @cached_property
     def pooled(self) -> Tensor:
         return torch.stack([entry.pooled for entry in self.entries])
+
+    @cached_property
+    def departments(self) -> np.ndarray:
+        """(items, 2): 1 where a description says that it is for women, and for men."""
+        return np.array([[bool(words.search(own.description)) for words in _DEPARTMENTS] for own in self.entries], int)
 
     def other_than(self, digests: Iterable[str]) -> np.ndarray:
         """Which rows are none of those items, counting copies of one item once."""

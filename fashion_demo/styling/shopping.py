@@ -5,7 +5,7 @@ that it goes with, but shoes only unlock the clothes that had no good shoes.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from fashion_demo.styling import suitability
 from fashion_demo.styling.briefs import Brief
 from fashion_demo.styling.pool import GOOD, Candidate, Completion, Looks, Pool, Rows, shortlist
-from fashion_demo.styling.rack import Entry, Group, Rack
+from fashion_demo.styling.rack import Entry, Rack
 from fashion_demo.styling.suggestions import SHORTLISTS
 from fashion_demo.styling.suitability import CLOTHES
 
@@ -34,15 +34,15 @@ class Gap[Offer, Key]:
 
 
 def gaps[Offer: Hashable, Key: Hashable](
-    rack: Rack[Key], catalogue: Mapping[str, Group[Offer]], count: int, brief: Brief
+    rack: Rack[Key], catalogue: Rack[Offer], count: int, brief: Brief, without: Iterable[str]
 ) -> list[Gap[Offer, Key]]:
-    """Items unlike each other and unlike those owned, with the most new looks first."""
+    """Items unlike each other and unlike those owned, with the most new looks first. `without` has digests."""
     groups, types = rack.groups(), (*CLOTHES, *suitability.needs(brief))
     owned = {t: shortlist(rack.scorer, groups[t], brief, SHORTLISTS[t]) if t in groups else [] for t in types}
-    digests = [digest for group in groups.values() for digest in group.digests.tolist()]
+    digests = [*without, *(digest for group in groups.values() for digest in group.digests.tolist())]
     own = [candidate for listed in owned.values() for candidate in listed]
     offers: list[Candidate[Any]] = []
-    for type_, group in catalogue.items():
+    for type_, group in catalogue.groups().items():
         if type_ in types:
             partners = [c.entry.embedding for other in _WORN_WITH.get(type_, CLOTHES) for c in owned.get(other, ())]
             partners = partners[:: max(1, len(partners) // _PARTNERS)][:_PARTNERS]
