@@ -1,5 +1,7 @@
 """Rated items as features, some in two photos."""
 
+import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +17,8 @@ from fashion_demo.taxonomy import TYPES
 from fashion_demo.training.features import encode, joined, mirrored, on_a_floor
 from fashion_demo.training.sense.data import Ratings
 
+_AGAIN, _MOST_AGAIN = 0.5, 1800  # the share of the items that are photographed again, and the most
+
 
 def photographed_again(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
     """Mirrored and saved as JPEG, and half of the time on another floor."""
@@ -22,29 +26,29 @@ def photographed_again(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
     return mirrored(moved, rng)
 
 
-_EVERY = 2  # so many items, one is photographed again
-
-
 @dataclass(frozen=True)
 class EncodedRatings:
     ratings: Ratings
     types: Tensor
-    inputs: Inputs  # every item as it is, and then some photographed again
+    inputs: Inputs  # every item as it is, and then those of `again`
+    again: Tensor  # the items that were photographed again
 
     @property
     def all_types(self) -> Tensor:
-        return torch.cat([self.types, self.types[::_EVERY]])
+        return torch.cat([self.types, self.types[self.again]])
 
     def two_views(self, items: Tensor) -> Tensor:
         """(2, items): each one's rows of `inputs`, in a random order. They are the same where it has one photo."""
-        views = torch.stack([items, (len(self.types) + items // _EVERY).where(items % _EVERY == 0, items)])
+        second = torch.arange(len(self.types))
+        second[self.again] = len(self.types) + torch.arange(len(self.again))
+        views = torch.stack([items, second[items]])
         return views.where(torch.rand(len(items)) < 0.5, views.flip(0))
 
     @property
     def noise(self) -> Tensor:
         """How the pooled vectors move while the item stays the same."""
         plain, again = self.inputs.pooled.float().split(len(self.types))
-        return again - plain[::_EVERY]
+        return again - plain[self.again]
 
     @property
     def gaps(self) -> Tensor:
@@ -57,10 +61,9 @@ class EncodedRatings:
 
 
 def encode_ratings(segmenter: Segmenter, config: EncoderConfig, ratings: Ratings) -> EncodedRatings:
-    inputs = joined(
-        [
-            encode(segmenter, config, ratings.items),
-            encode(segmenter, config, ratings.items[::_EVERY], photographed_again),
-        ]
-    )
-    return EncodedRatings(ratings, torch.tensor([TYPES.index(type_) for _, type_ in ratings.items]), inputs)
+    items, uses = ratings.items, Counter(item for outfit in ratings.outfits for item in outfit.items)
+    # The most rated, since the judge learns to be steady from the outfits that they are in.
+    again = sorted(range(len(items)), key=lambda n: -uses[items[n]])[: min(_MOST_AGAIN, math.ceil(_AGAIN * len(items)))]
+    views = encode(segmenter, config, items), encode(segmenter, config, [items[n] for n in again], photographed_again)
+    types = torch.tensor([TYPES.index(type_) for _, type_ in items])
+    return EncodedRatings(ratings, types, joined(views), torch.tensor(again))
