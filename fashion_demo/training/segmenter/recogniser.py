@@ -1,5 +1,6 @@
 """Training the segmenter's second look, on the cut-outs that its decoder makes."""
 
+import math
 from collections.abc import Sequence
 from itertools import batched
 from typing import NamedTuple
@@ -47,6 +48,7 @@ PROMPTS: Prompts = {name: class_ for class_, names in _NAMES.items() for name in
 _TEMPLATES = ("a photo of {}", "{} on a white background")
 _SMALLEST = 0.002  # of a photo, for a worn item
 _EVERY = 10  # so many photos, one is also read whole
+_MOST_FOR_GROUNDS = 2000  # photos
 
 
 class Labelled(NamedTuple):
@@ -152,6 +154,7 @@ def _grounds(segmenter: Segmenter, examples: Sequence[Example], items: Labelled)
             cutouts += [(whole_photo(photo), 1), *((Cutout(photo, mask.numpy()), 1) for mask in parts.masks[:1])]
         return [(segmenter.extractor([cutout])[0].pooled, label) for cutout, label in cutouts]
 
+    examples = examples[:: math.ceil(len(examples) / _MOST_FOR_GROUNDS)]
     found = [row for own in in_parallel(rows, range(len(examples)), "Reading bare grounds") for row in own]
     pooled, labels = zip(*found, strict=True)
     return torch.cat([torch.stack(pooled), items.seen.pooled]), torch.cat([torch.tensor(labels), 0 * items.labels])

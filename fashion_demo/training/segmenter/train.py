@@ -1,6 +1,7 @@
 """Training the segmenter: its decoder, and then its recogniser."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -10,6 +11,7 @@ from torch.utils.data import default_collate
 from fashion_demo.encoders.config import SIGLIP, EncoderConfig
 from fashion_demo.errors import InputError
 from fashion_demo.segmenter.model import SegmenterConfig, SegmenterModel
+from fashion_demo.segmenter.recogniser import Recogniser
 from fashion_demo.segmenter.segmenter import Segmenter
 from fashion_demo.segmenter.views import ViewConfig
 from fashion_demo.training.loop import Schedule, accelerator, fit, is_finished, load_best, on_device, resumable
@@ -22,7 +24,7 @@ from fashion_demo.training.segmenter.recogniser import PROMPTS, fit_recogniser
 SCHEDULE = Schedule(epochs=5, batch=12, learning_rate=2e-3, weight_decay=0.05)
 
 _VALID_SHARE = 0.2
-_OF_A_TYPE = frozendict(train=70, valid=20)  # for the recogniser
+_OF_A_TYPE = frozendict(train=200, valid=20)  # for the recogniser
 _WORN = 80
 
 
@@ -39,7 +41,9 @@ def train_segmenter(examples: Sequence[Example], encoder: EncoderConfig, schedul
 
 
 def train_recogniser(model: SegmenterModel, examples: Sequence[Example]) -> SegmenterModel:
-    """In place, for the model's own decoder."""
+    """A new one, for the model's own decoder."""
+    model.config = replace(model.config, recogniser_encoder=SIGLIP, prompts=PROMPTS)
+    model.recogniser = Recogniser(SIGLIP.channels, PROMPTS).requires_grad_(False)
     train, valid = (
         _for_the_recogniser([example for example in examples if example.split == split], most)
         for split, most in _OF_A_TYPE.items()

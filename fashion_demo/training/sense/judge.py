@@ -20,15 +20,15 @@ from fashion_demo.training.outfits.features import EncodedSplit
 from fashion_demo.training.sense.features import EncodedRatings
 from fashion_demo.training.sense.traits import certain_chances, read
 
-SCHEDULE = Schedule(epochs=10, batch=48, learning_rate=4e-3, weight_decay=0.15)
-MATCH_WEIGHT = 0.4  # in the score's logit, for a standard deviation of the match
+SCHEDULE = Schedule(epochs=10, batch=96, learning_rate=6e-3, weight_decay=0.15)
+MATCH_WEIGHT = 0.22  # in the score's logit, for a standard deviation of the match
 
 _RATING_AT_70, _RATING_AT_40 = 3.75, 2.8
 _USUAL = 0.1, 0.2  # bounds on the chance of a fault below which its facet is a good reason
-_WORN_RATING, _WORN_WEIGHT, _WORN_IN_A_BATCH, _MOST_WORN = 4.5, 0.35, 12, 7
+_WORN_RATING, _WORN_WEIGHT, _WORN_IN_A_BATCH, _MOST_WORN = 4.5, 0.35, 24, 7
 _CORRECTED = 0.25  # the share of items that show their true traits, as if she had corrected them
 _TRAIT_NOISE, _RESIDUAL_DROPOUT = 0.7, 0.3  # the reader errs less on the items that it learnt from than it will later
-_STEADINESS = 1.0
+_STEADINESS = 6.0
 
 
 class Items(NamedTuple):
