@@ -40,7 +40,7 @@ def from_format_1(
 
 
 def _of_the_default(settings: dict[str, Any], weights: Weights) -> tuple[CaptionConfig, Weights]:
-    encoder = migration.siglip_config(settings["backbone"])
+    encoder = replace(migration.siglip_config(settings["backbone"]), registers=False)
     attributes, styles = (
         CaptionerConfig(
             "guided", tuple(own["vocabulary"]), own["hidden"], own["width"], own["dropout"], encoder.channels

@@ -19,7 +19,7 @@ class EncoderConfig:
     margin: float = 0.05
     word_prompt: str = "womenswear product photo {}"  # makes "oatmeal" a colour and not a breakfast
     text_tokens: int = 64  # SigLIP's own padding; with less, it no longer knows synonyms
-    registers: bool = False  # whether SigLIP's are kept whole at a smaller grid; a model must be served as it learnt
+    registers: bool = False  # whether SigLIP's are kept whole at a smaller grid
 
     @property
     def region_channels(self) -> int:

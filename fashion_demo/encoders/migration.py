@@ -26,9 +26,7 @@ def siglip_config(backbone: dict[str, Any]) -> EncoderConfig:
     name, revision = backbone["name"], backbone["revision"]
     known = (name, revision) == (SIGLIP.name, SIGLIP.revision)
     config = SIGLIP if known else encoder_config(f"{name}@{revision}" if revision else name)
-    return replace(
-        config, registers=False, **{field: backbone[field] for field in ("grid", "word_prompt", "text_tokens")}
-    )
+    return replace(config, **{field: backbone[field] for field in ("grid", "word_prompt", "text_tokens")})
 
 
 def resnet_config(weights: dict[str, Tensor], prefix: str, name: str, grid: int) -> EncoderConfig:

@@ -20,6 +20,7 @@ def from_format_1(settings: dict[str, Any], weights: Weights, bundled: OutfitMod
     fusion = TypeAdapter(FusionConfig).validate_python(settings["fusion"])
     sense = bundled.sense.state_dict(prefix="sense.")
     if settings["kind"] == "outfit":
+        # With registers, so that it shares the sense's pass. Its match does no worse with them.
         encoder = migration.siglip_config(settings["backbone"])
         kept = {
             name: value for name, value in weights.items() if name.startswith(("fusion.", "spaces.", "calibration."))
