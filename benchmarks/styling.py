@@ -23,6 +23,7 @@ from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.styling.briefs import Brief
 from fashion_demo.styling.rack import Rack
 from fashion_demo.stylist import Stylist
+from fashion_demo.training.progress import training_cache
 from scripts.train_briefs.held_out import held_out
 
 type Labels = dict[str, str]
@@ -115,7 +116,7 @@ def speed(stylist: Stylist, items: Sequence[Item]) -> dict[str, float]:
 
 
 def main(table: str | None = None, split: str = "test") -> None:
-    stylist = Stylist.load()
+    stylist = Stylist.load(cache=training_cache())
     if table:
         with Path(table).open(encoding="utf-8") as file:
             rows = [row for row in csv.DictReader(file) if row["split"] == split]

@@ -29,7 +29,7 @@ _STEPS, _BATCH = 150, 256
 _LEARNING_RATES = frozendict(costs=0.03, scale=0.01, output_bias=0.03, output=0.004, hidden_bias=0.004, hidden=0.001)
 _MARGIN = 0.3  # in the score's logit
 _FAULT_WEIGHT = 0.2
-_ANCHORS, _ANCHOR_WEIGHT = 300, 0.05  # random outfits, whose facets' terms should stay as they were
+_ANCHORS, _ANCHOR_WEIGHT = 300, 0.1  # random outfits, whose facets' terms should stay as they were
 _MOST_SKILL_LOST = 0.1  # the starter outfits are few, and a real taste rejects some of them
 
 

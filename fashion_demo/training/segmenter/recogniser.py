@@ -143,6 +143,7 @@ def _labels(example: Example, photo: Photo, parts: Parts) -> list[int | None]:
 
 def _grounds(segmenter: Segmenter, examples: Sequence[Example], items: Labelled) -> tuple[Tensor, Tensor]:
     """Pooled vectors, and 1 for those of bare ground: real and drawn, whole and as the decoder cuts it."""
+    examples = examples[:: math.ceil(len(examples) / _MOST_FOR_GROUNDS)]
 
     def rows(number: int) -> list[tuple[Tensor, int]]:
         example, rng = examples[number], np.random.default_rng(number)
@@ -154,7 +155,6 @@ def _grounds(segmenter: Segmenter, examples: Sequence[Example], items: Labelled)
             cutouts += [(whole_photo(photo), 1), *((Cutout(photo, mask.numpy()), 1) for mask in parts.masks[:1])]
         return [(segmenter.extractor([cutout])[0].pooled, label) for cutout, label in cutouts]
 
-    examples = examples[:: math.ceil(len(examples) / _MOST_FOR_GROUNDS)]
     found = [row for own in in_parallel(rows, range(len(examples)), "Reading bare grounds") for row in own]
     pooled, labels = zip(*found, strict=True)
     return torch.cat([torch.stack(pooled), items.seen.pooled]), torch.cat([torch.tensor(labels), 0 * items.labels])
