@@ -32,24 +32,26 @@ def facet_reasons(
     """One for each facet. `terms` has a row for each pair: each fault's logit, and then the match."""
     reasons = []
     for facet, effect, column in zip(FACETS, effects, terms.T.tolist(), strict=False):
-        badness = dict(zip(pairs, column if facet in FAULTS else [-value for value in column], strict=True))
-        if effect < 0:
-            pair = max(pairs, key=badness.__getitem__)
-        else:  # no pair is at fault, so name the one that she will care about most
-            pair = min(pairs, key=lambda own: (-_interest(facet, [items[n] for n in own]), badness[own]))
         if effect >= 0 and facet in _SHARED:  # the praise is for every pair
             named, subject = _whole_outfit(facet, items)
             text = f"{subject} {_SHARED[facet]}"
         else:
-            named, (first, second) = pair, (items[n] for n in pair)
+            badness = dict(zip(pairs, column if facet in FAULTS else [-value for value in column], strict=True))
+            named = max(pairs, key=badness.__getitem__) if effect < 0 else _pair_to_praise(facet, items, badness)
+            first, second = (items[n] for n in named)
             text = (_bad if effect < 0 else _good)(facet, first, second, abs(effect) >= _CLEAR)
         reasons.append(Reason(facet, tuple(sorted(named)), effect, text[0].upper() + text[1:]))
     return reasons
 
 
-def _interest(facet: str, pair: Sequence[Item]) -> int:
-    patterned = any(item.traits.pattern != "plain" for item in pair)
-    return 3 * (facet == "pattern" and patterned) + sum(item.type in GARMENTS for item in pair)
+def _pair_to_praise(facet: str, items: Sequence[Item], badness: dict[tuple[int, int], float]) -> tuple[int, int]:
+    """No pair is at fault, so name the one that she will care about most."""
+
+    def interest(pair: tuple[int, int]) -> int:
+        patterned = any(items[n].traits.pattern != "plain" for n in pair)
+        return 3 * (facet == "pattern" and patterned) + sum(items[n].type in GARMENTS for n in pair)
+
+    return min(badness, key=lambda pair: (-interest(pair), badness[pair]))
 
 
 def _names(facet: str, *items: Item) -> list[str]:
