@@ -77,7 +77,7 @@ def _positions(embeddings: Any, grid: tuple[int, int], registers: bool) -> tuple
     """
     positions = embeddings.position_embedding.weight.float()
     square = positions.unflatten(0, (round(len(positions) ** 0.5), -1))
-    if not registers or grid == square.shape[:2]:
+    if not registers or grid == square.shape[:2]:  # bicubic would smear the registers further
         return functional.interpolate(square.permute(2, 0, 1)[None], grid, mode="bilinear"), positions[:0]
     lengths = square.norm(dim=2)
     taken = lengths > _REGISTER * lengths.median()

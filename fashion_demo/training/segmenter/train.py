@@ -41,7 +41,7 @@ def train_segmenter(examples: Sequence[Example], encoder: EncoderConfig, schedul
 
 
 def train_recogniser(model: SegmenterModel, examples: Sequence[Example]) -> SegmenterModel:
-    """A new one, for the model's own decoder."""
+    """Give the model a new one for its own decoder, in place."""
     model.config = replace(model.config, recogniser_encoder=SIGLIP, prompts=PROMPTS)
     model.recogniser = Recogniser(SIGLIP.channels, PROMPTS).requires_grad_(False)
     train, valid = (

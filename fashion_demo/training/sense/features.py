@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -39,10 +40,12 @@ class EncodedRatings:
 
     def two_views(self, items: Tensor) -> Tensor:
         """(2, items): each one's rows of `inputs`, in a random order. They are the same where it has one photo."""
-        second = torch.arange(len(self.types))
-        second[self.again] = len(self.types) + torch.arange(len(self.again))
-        views = torch.stack([items, second[items]])
+        views = torch.stack([items, self._second_rows[items]])
         return views.where(torch.rand(len(items)) < 0.5, views.flip(0))
+
+    @cached_property
+    def _second_rows(self) -> Tensor:
+        return torch.arange(len(self.types)).index_put((self.again,), len(self.types) + torch.arange(len(self.again)))
 
     @property
     def noise(self) -> Tensor:
