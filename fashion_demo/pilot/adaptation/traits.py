@@ -80,7 +80,7 @@ def _answers(reader: TraitReader, examples: Sequence[Example]) -> Tensor:
 
 
 def _fit(reader: TraitReader, trait: str, examples: Sequence[Example]) -> None:
-    """Only the layer that reads the pooled vector, so that the attention and the match stay as they were."""
+    """Only the layers that read the pooled vector and the type, so that attention and the match stay as they were."""
     read = _logits(reader, [example.item for example in examples])
     logits = torch.cat([read[example.item][trait] for example in examples])
     targets = logits.softmax(dim=1)
@@ -88,12 +88,17 @@ def _fit(reader: TraitReader, trait: str, examples: Sequence[Example]) -> None:
         if example.value is not None:
             target.zero_()[example.value] = 1
     pooled = reader.summarise(torch.stack([example.item.features.pooled for example in examples]))
-    weight = reader.read_pooled[trait].get_parameter("weight")
-    change = torch.zeros_like(weight, requires_grad=True)
+    types = torch.tensor([TYPES.index(example.item.type) for example in examples])
+    # As long as a pooled vector, or the decay would make a team's view of a whole type too costly to learn.
+    length = pooled.norm(dim=1).mean()
+    inputs = torch.cat([pooled, length * functional.one_hot(types, len(TYPES))], dim=1)
+    change = torch.zeros(logits.shape[1], inputs.shape[1], requires_grad=True)
     optimiser = torch.optim.Adam([change], _LEARNING_RATE)
     with torch.enable_grad():
         for _ in range(_STEPS):
             optimiser.zero_grad()
-            (functional.cross_entropy(logits + pooled @ change.T, targets) + _DECAY * change.square().sum()).backward()
+            (functional.cross_entropy(logits + inputs @ change.T, targets) + _DECAY * change.square().sum()).backward()
             optimiser.step()
-    weight.add_(change.detach())
+    of_pooled, of_type = change.detach().split([pooled.shape[1], len(TYPES)], dim=1)
+    reader.read_pooled[trait].get_parameter("weight").add_(of_pooled)
+    reader.by_type[trait].get_parameter("weight").add_(length * of_type)
