@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 END, UNKNOWN = 0, 1  # END also starts a caption
 _MARKS = ("<end>", "<unknown>")
 _TOKEN = re.compile(r"\w+(?:[-/'’]\w+)*|,")
+_CAPITALISED = re.compile(r"\b(?:[av](?=-(?:neck|line|shape))|(?:mon|tues|wednes|thurs|fri|satur|sun)day)|^.")
 
 
 def tokenise(text: str) -> list[str]:
@@ -15,7 +16,7 @@ def tokenise(text: str) -> list[str]:
 
 def sentence(tokens: Sequence[str]) -> str:
     text = " ".join(tokens).replace(" ,", ",")
-    return re.sub(r"^.|\b[av](?=-(?:neck|line|shape))", lambda letter: letter[0].upper(), text) + "."
+    return _CAPITALISED.sub(lambda start: start[0].capitalize(), text) + "."
 
 
 def build_vocabulary(captions: Iterable[str], min_count: int) -> tuple[str, ...]:
