@@ -30,6 +30,10 @@ def resaved(image: Image.Image, quality: int = 75) -> Image.Image:
     return Image.open(content)
 
 
+def as_jpeg(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
+    return resaved(cutout.photo.image, int(rng.integers(65, 92)))
+
+
 def mirrored(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
     return resaved(ImageOps.mirror(cutout.photo.image), int(rng.integers(65, 92)))
 

@@ -18,12 +18,15 @@ def fit_probe(
     prior: Tensor | float = 0.0,
     weights: Tensor | None = None,
     hold_bias: bool = False,
+    noise: Tensor | None = None,
 ) -> None:
     """Logistic regression on top of `offsets`, with the penalty that `validate` likes best.
 
-    The penalty pulls the weights towards `prior`. `weights` has one for each row.
+    The penalty pulls the weights towards `prior`. `weights` has one for each row. The logits are held still against
+    `noise`: moves of the features that should change no answer.
     """
     inputs, weights = probe.standardise(features.float()), torch.ones(len(labels)) if weights is None else weights
+    moves = inputs[:0] if noise is None else noise / probe.standardise.spread
     nn.init.zeros_(probe.linear.weight)
     nn.init.zeros_(probe.linear.bias)
     tried = []
@@ -37,7 +40,8 @@ def fit_probe(
                 penalty * (probe.linear.weight - prior).square().sum()
                 + (1 if hold_bias else 1e-3) * probe.linear.bias.square().sum()
             )
-            value = misses @ weights / weights.sum() + size
+            moved = (moves @ probe.linear.weight.T).square().sum() / max(1, len(moves))
+            value = misses @ weights / weights.sum() + size + moved
             value.backward()
             return value
 

@@ -9,11 +9,13 @@ import sys
 import time
 
 import pytest
+import torch
 from PIL import Image
 
 from fashion_demo import InputError, Stylist
 from fashion_demo.catalog import read_catalog
 from fashion_demo.encoders.config import SIGLIP
+from fashion_demo.encoders.heads import LinearProbe
 from fashion_demo.paths import STARTER_WARDROBE
 from fashion_demo.photos import load_photo
 from fashion_demo.store.cases import Case
@@ -22,6 +24,7 @@ from fashion_demo.store.items import StoredItem
 from fashion_demo.store.votes import cast_vote
 from fashion_demo.tables import spreadsheet
 from fashion_demo.training.outfits.data import read_splits
+from fashion_demo.training.probes import fit_probe
 from fashion_demo.training.recipes import Recipe
 from tests.running import ROOT, command, free_port, photo
 from tests.scenes import flat_lay
@@ -155,6 +158,16 @@ def test_an_adapted_captioner_that_is_no_better_is_not_saved(stylist, tmp_path):
     with pytest.raises(InputError, match="no nearer to your 2 held-back captions"):
         Recipe([tmp_path / "ours"], tmp_path / "model", epochs=1).run()
     assert not (tmp_path / "model").exists()
+
+
+def test_a_probe_learns_to_ignore_what_noise_moves():
+    labels, noise = torch.arange(40) % 2, torch.tensor([[0.0, 3.0]])
+    features = torch.stack([labels, labels], dim=1) - 0.5  # either feature would tell the label
+    plain, steady = LinearProbe(2, 2), LinearProbe(2, 2)
+    fit_probe(plain, features, labels, lambda: 0, penalties=(0.01,))
+    fit_probe(steady, features, labels, lambda: 0, penalties=(0.01,), noise=noise)
+    assert not plain(features + noise).argmax(dim=1).equal(labels)
+    assert steady(features + noise).argmax(dim=1).equal(labels)
 
 
 def losses(log, stage):

@@ -7,6 +7,7 @@ import torch
 from PIL import Image, ImageFilter
 
 from fashion_demo import InputError
+from fashion_demo.captions import vocabulary
 from fashion_demo.captions.looks import LOOKS, look_of_caption
 from fashion_demo.captions.search import MAX_TOKENS, beam_search
 from fashion_demo.captions.vocabulary import END
@@ -32,9 +33,7 @@ DRAWN = {
 
 
 @pytest.mark.parametrize("name", DRAWN)
-def test_captions_say_what_the_drawing_shows(stylist, name, request):
-    if name == "navy-lace-dress":
-        request.applymarker(pytest.mark.xfail(reason="The model calls this navy dress blue."))
+def test_captions_say_what_the_drawing_shows(stylist, name):
     assert re.search(DRAWN[name][0], stylist.caption(photo(name)).style_caption.text.lower())
 
 
@@ -157,3 +156,8 @@ def test_a_worn_dress_is_named_and_looked_at_and_its_wearer_is_not(stylist):
 
 def test_captions_and_outfits_share_one_encoder(stylist):
     assert stylist.writer.extractor.encoder is stylist.item_encoder.extractor.encoder
+
+
+def test_a_sentence_has_its_capitals():
+    words = vocabulary.tokenise("a v-neck sundress, for sunday lunch")
+    assert vocabulary.sentence(words) == "A V-neck sundress, for Sunday lunch."

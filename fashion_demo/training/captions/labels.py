@@ -31,6 +31,7 @@ def fit_label(
     dresses: Sequence[Dress],
     features: Tensor,
     start: tuple[LinearProbe, Sequence[str]] | None = None,
+    noise: Tensor | None = None,
 ) -> None:
     """`features` has a row for each dress. `start` is a trained probe to stay near, with its values."""
     probe, values = cast(LinearProbe, model.labels[name]), model.config.labels[name]
@@ -78,7 +79,7 @@ def fit_label(
             if name == "look"
             else counts ** (-0.25 if name in HINTS else -0.5)
         )
-        fit_probe(probe, seen, labels, validate, bias, penalties, prior, weights[labels], hold_bias=bool(start))
+        fit_probe(probe, seen, labels, validate, bias, penalties, prior, weights[labels], bool(start), noise)
     else:
         probe.requires_grad_(False).linear.weight.copy_(prior)
         probe.linear.bias.zero_()

@@ -1,6 +1,7 @@
 """Training Attr2Style: attribute captions first, then style captions from what the first stage learnt."""
 
 import copy
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,7 @@ from fashion_demo.segmenter.segmenter import Segmenter
 from fashion_demo.training.captions.data import Dress, part, vocabulary_of
 from fashion_demo.training.captions.fitting import Captioned, fit_captioner, transfer
 from fashion_demo.training.captions.labels import HINTS, fit_label, label_values
-from fashion_demo.training.features import encode
+from fashion_demo.training.features import as_jpeg, encode
 from fashion_demo.training.loop import Schedule, resumable
 
 GRID = 12  # finer than an outfit's items need, because cut and cloth decide a dress's occasion
@@ -27,6 +28,7 @@ ATTRIBUTE_SCHEDULE = Schedule(epochs=14, batch=64, learning_rate=4e-3, weight_de
 STYLE_SCHEDULE = Schedule(epochs=15, batch=48, learning_rate=4e-3, weight_decay=0.2)
 ADAPTING_SCHEDULE = Schedule(epochs=12, batch=16, learning_rate=5e-4)
 
+_RESAVED = 640  # dresses
 _HIDDEN, _WIDTH = 224, 192
 _DROPOUT = 0.2, 0.3  # in each stage
 
@@ -37,10 +39,22 @@ class EncodedDresses:
     def __init__(self, segmenter: Segmenter, encoder: EncoderConfig, dresses: Sequence[Dress]) -> None:
         self.dresses = [dress for dress in dresses if dress.split != "test"]
         self.row = {image: row for row, image in enumerate(sorted({dress.image for dress in self.dresses}))}
+        self.segmenter, self.encoder = segmenter, encoder
         self.inputs = encode(segmenter, encoder, [(image, "all-body") for image in self.row])
         self.features = torch.cat(
             [label_features(self.inputs.rows(slice(n, n + 128))) for n in range(0, len(self.row), 128)]
         )
+
+    def fit_probe(self, model: CaptionModel, name: str) -> None:
+        noise = self._noise() if name == "look" else None  # it costs the other probes accuracy
+        fit_label(model, name, self.dresses, self.label_features(self.dresses), noise=noise)
+
+    def _noise(self) -> Tensor:
+        """How the features of some `train` dresses move when their photos are saved again."""
+        images = sorted({dress.image for dress in part(self.dresses, "train") if "look" in dress.labels})
+        images = random.Random(0).sample(images, min(_RESAVED, len(images)))
+        again = encode(self.segmenter, self.encoder, [(image, "all-body") for image in images], as_jpeg)
+        return label_features(again) - self.features[[self.row[image] for image in images]]
 
     def label_features(self, dresses: Sequence[Dress]) -> Tensor:
         return self.features[[self.row[dress.image] for dress in dresses]]
@@ -90,7 +104,7 @@ def train_captions(
 
     encoded = EncodedDresses(segmenter, encoder, [*attributes, *styles])
     for name in model.labels:
-        fit_label(model, name, encoded.dresses, encoded.label_features(encoded.dresses))
+        encoded.fit_probe(model, name)
     schedules = ATTRIBUTE_SCHEDULE.adjusted(seed, epochs), STYLE_SCHEDULE.adjusted(seed, epochs)
     with (
         resumable(first, attributes, schedules[0]) as early,
@@ -124,7 +138,7 @@ def train_styles(
     encoded = EncodedDresses(segmenter, old.encoder, styles)
     for name in list(model.labels):
         if labels is fresh or name == "look":
-            fit_label(model, name, encoded.dresses, encoded.label_features(encoded.dresses))
+            encoded.fit_probe(model, name)
         else:
             model.labels[name] = copy.deepcopy(start.labels[name])
     with resumable(start.revision, styles, schedule) as run:

@@ -21,7 +21,7 @@ SCHEDULE = Schedule(epochs=6, batch=32, learning_rate=3e-3, weight_decay=0.2)
 _WEIGHTS = frozendict(colour=1, second_colour=0.3, pattern=1, loudness=0.5, formality=1, warmth=1, kind=0.5)
 _SCALES = ("loudness", "formality", "warmth")
 _STEADINESS = 2.5
-_GUIDANCE, _MOTIF_GUIDANCE = 0.1, 4.0
+_GUIDANCE, _MOTIF_GUIDANCE = 0.02, 4.0
 _HER_WORD = 0.8  # of the target, where a description and a photo disagree
 _DESCRIPTIONS = 6  # made for each item
 
