@@ -22,6 +22,7 @@ type Source = tuple[Path, str]  # a photo, and the type of its item
 type Change = Callable[[Cutout, np.random.Generator], Image.Image]
 
 _CHUNK = 64
+_QUALITIES = 65, 92  # of a JPEG that is saved again
 
 
 def resaved(image: Image.Image, quality: int = 75) -> Image.Image:
@@ -31,11 +32,11 @@ def resaved(image: Image.Image, quality: int = 75) -> Image.Image:
 
 
 def as_jpeg(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
-    return resaved(cutout.photo.image, int(rng.integers(65, 92)))
+    return resaved(cutout.photo.image, int(rng.integers(*_QUALITIES)))
 
 
 def mirrored(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
-    return resaved(ImageOps.mirror(cutout.photo.image), int(rng.integers(65, 92)))
+    return resaved(ImageOps.mirror(cutout.photo.image), int(rng.integers(*_QUALITIES)))
 
 
 def on_a_floor(cutout: Cutout, rng: np.random.Generator) -> Image.Image:

@@ -79,7 +79,9 @@ def fit_label(
             if name == "look"
             else counts ** (-0.25 if name in HINTS else -0.5)
         )
-        fit_probe(probe, seen, labels, validate, bias, penalties, prior, weights[labels], bool(start), noise)
+        fit_probe(
+            probe, seen, labels, validate, bias, penalties, prior, weights[labels], hold_bias=bool(start), noise=noise
+        )
     else:
         probe.requires_grad_(False).linear.weight.copy_(prior)
         probe.linear.bias.zero_()

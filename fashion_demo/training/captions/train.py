@@ -45,9 +45,10 @@ class EncodedDresses:
             [label_features(self.inputs.rows(slice(n, n + 128))) for n in range(0, len(self.row), 128)]
         )
 
-    def fit_probe(self, model: CaptionModel, name: str) -> None:
-        noise = self._noise() if name == "look" else None  # it costs the other probes accuracy
-        fit_label(model, name, self.dresses, self.label_features(self.dresses), noise=noise)
+    def fit_label(self, model: CaptionModel, name: str, start: tuple[LinearProbe, Sequence[str]] | None = None) -> None:
+        noise = self._noise() if name == "look" and not start else None  # it costs the other probes accuracy
+        features = self.features[[self.row[dress.image] for dress in self.dresses]]
+        fit_label(model, name, self.dresses, features, start, noise)
 
     def _noise(self) -> Tensor:
         """How the features of some `train` dresses move when their photos are saved again."""
@@ -55,9 +56,6 @@ class EncodedDresses:
         images = random.Random(0).sample(images, min(_RESAVED, len(images)))
         again = encode(self.segmenter, self.encoder, [(image, "all-body") for image in images], as_jpeg)
         return label_features(again) - self.features[[self.row[image] for image in images]]
-
-    def label_features(self, dresses: Sequence[Dress]) -> Tensor:
-        return self.features[[self.row[dress.image] for dress in dresses]]
 
     @torch.no_grad()
     def captioned(self, model: CaptionModel, dresses: Sequence[Dress]) -> tuple[Captioned, Captioned]:
@@ -104,7 +102,7 @@ def train_captions(
 
     encoded = EncodedDresses(segmenter, encoder, [*attributes, *styles])
     for name in model.labels:
-        encoded.fit_probe(model, name)
+        encoded.fit_label(model, name)
     schedules = ATTRIBUTE_SCHEDULE.adjusted(seed, epochs), STYLE_SCHEDULE.adjusted(seed, epochs)
     with (
         resumable(first, attributes, schedules[0]) as early,
@@ -138,7 +136,7 @@ def train_styles(
     encoded = EncodedDresses(segmenter, old.encoder, styles)
     for name in list(model.labels):
         if labels is fresh or name == "look":
-            encoded.fit_probe(model, name)
+            encoded.fit_label(model, name)
         else:
             model.labels[name] = copy.deepcopy(start.labels[name])
     with resumable(start.revision, styles, schedule) as run:
@@ -177,7 +175,7 @@ def adapt_captions(
 
     encoded, schedule = EncodedDresses(segmenter, old.encoder, styles), ADAPTING_SCHEDULE.adjusted(seed, epochs)
     known = cast(LinearProbe, start.labels["look"]), old.labels["look"]
-    fit_label(model, "look", encoded.dresses, encoded.label_features(encoded.dresses), known)
+    encoded.fit_label(model, "look", known)
     with resumable(start.revision, styles, schedule) as run:
         for name in ("transfer", "baseline"):
             transfer(getattr(start, name), captioner := getattr(model, name), decoder=True)
